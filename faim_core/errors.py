@@ -1,0 +1,5 @@
+"""The one exception that interfaces show to users."""
+
+
+class FaimError(Exception):
+    """A failure that the user can mend. Its text is one line that names the cause and the remedy."""

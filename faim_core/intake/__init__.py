@@ -1,0 +1,1 @@
+"""Finding files, decoding them, and reading camera, time and track."""

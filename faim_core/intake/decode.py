@@ -1,0 +1,87 @@
+"""From a file to upright 8-bit RGB pixels. The screen, the model and the trainer all decode here."""
+
+from __future__ import annotations
+
+import io
+import stat
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from faim_core.errors import FaimError
+
+MAX_BYTES = 100_000_000
+MAX_PIXELS = 50_000_000
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
+UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+TOO_MANY_PIXELS = f"more than {MAX_PIXELS // 10**6} million pixels"
+
+# Pillow warns about oversized pictures and damaged EXIF. The first is refused here and the second is harmless.
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
+
+class UnreadableImageError(FaimError):
+    """Its text is the reason alone, to be shown beside the file's name."""
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableImageError("not a regular file")
+        if status.st_size > MAX_BYTES:
+            raise UnreadableImageError(f"larger than {MAX_BYTES // 10**6} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise UnreadableImageError(f"cannot be read: {error.strerror}") from error
+
+
+def decode(data: bytes) -> np.ndarray:
+    """Return (height, width, 3) uint8."""
+    if not data:
+        raise UnreadableImageError("empty file")
+    kind = "image"
+    try:
+        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
+            kind = image.format or kind
+            if image.width * image.height > MAX_PIXELS:
+                raise UnreadableImageError(TOO_MANY_PIXELS)
+            image.load()
+            return np.asarray(as_rgb(upright(image)))
+    except UnidentifiedImageError as error:
+        raise UnreadableImageError("not a JPEG, PNG, WebP, BMP or TIFF image") from error
+    except Image.DecompressionBombError as error:
+        raise UnreadableImageError(TOO_MANY_PIXELS) from error
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError) as error:
+        raise UnreadableImageError(
+            f"{'truncated' if 'truncated' in str(error).lower() else 'damaged'} {kind}"
+        ) from error
+
+
+def upright(image: Image.Image) -> Image.Image:
+    with suppress(Exception):  # damaged EXIF raises almost anything, and the pixels are still good
+        return image.transpose(UPRIGHT[image.getexif()[ExifTags.Base.Orientation]])
+    return image
+
+
+def as_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey to white
+        image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image.convert("RGBA"))
+    return image.convert("RGB")
+
+
+def read_image(path: Path) -> np.ndarray:
+    return decode(read_bytes(path))

@@ -1,0 +1,1 @@
+"""Data sets, training and scoring. Needs neither Qt nor a case."""

@@ -1,0 +1,62 @@
+"""`faim train`: from a data set to a model file."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+from tqdm import tqdm
+
+from faim_core.model.embedder import best_device
+from faim_core.model.file import ModelFile
+from faim_core.model.network import Network
+from trainer.datasets import Dataset, Labels
+from trainer.learner import Learner
+from trainer.losses import Objective
+from trainer.pixels import load
+from trainer.sampler import Sampler
+from trainer.settings import Settings
+from trainer.validation import Validation, hold_out
+
+log = logging.getLogger(__name__)
+
+
+def first_network(settings: Settings) -> Network:
+    torch.manual_seed(settings.seed)
+    weights = settings.backbone_weights
+    return Network(settings.architecture, weights != "none" and (Path(weights) if weights else True))
+
+
+def train(dataset: Dataset, out: Path, settings: Settings) -> ModelFile:
+    """Train, and keep in `out` the epoch that scores best on the held-out people."""
+    device, network = best_device(), first_network(settings)
+    crops, held = hold_out(dataset.split("train"), settings.seed)
+    held_pixels, held = load(dataset.root, held, settings.architecture, device)
+    validation = Validation(held_pixels, Labels.of(held))
+    pixels, crops = load(dataset.root, crops, settings.architecture, device)
+    labels = Labels.of(crops)
+    people, outfits = int(labels.person.max()) + 1, int(labels.outfit.max()) + 1
+    learner = Learner(network, Objective(settings, people, outfits), settings, device)
+    sampler, steps = Sampler(labels, settings), max(len(crops) // settings.batch, 1)
+    person, outfit = (torch.from_numpy(column).to(device) for column in (labels.person, labels.outfit))
+    data = {"name": dataset.root.resolve().name, "images": len(crops), "people": people, "outfits": outfits}
+    best = -1.0
+    with tqdm(total=settings.epochs * steps, desc="Training", unit=" steps", disable=None) as progress:
+        for epoch in range(settings.epochs):
+            for step in range(epoch * steps, (epoch + 1) * steps):
+                torch.manual_seed(settings.seed * 2**32 + step)
+                rows = torch.from_numpy(sampler.batch(step)).to(pixels.device, non_blocking=True)
+                batch = pixels[rows].to(device, non_blocking=True)
+                losses = learner.step(batch, person[rows], outfit[rows], step / (settings.epochs * steps))
+                progress.update()
+            scores = validation.run(network)
+            shown = [f"{name} loss {loss:.3f}" for name, loss in losses.items()]
+            shown += [f"held-out {name} mAP {found['mAP']:.1f}" for name, found in scores.items()]
+            log.info("Epoch %d of %d: %s", epoch + 1, settings.epochs, ", ".join(shown))
+            if (total := sum(found["mAP"] for found in scores.values())) >= best:
+                best = total
+                recipe = {k: v for k, v in asdict(settings).items() if k not in ("architecture", "backbone_weights")}
+                network.save(out, {"trained_on": data, "settings": recipe, "epoch": epoch + 1, "validation": scores})
+    return ModelFile.open(out)

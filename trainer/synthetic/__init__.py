@@ -1,0 +1,1 @@
+"""Rendered, fully clothed adults who change clothes, built on CC0 assets."""
