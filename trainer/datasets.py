@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from faim_core.errors import FaimError
+from faim_core.intake.table import read_table
 
 SPLITS = ("train", "query", "gallery")
 
@@ -77,10 +77,17 @@ def read_layout(root: Path, layout: Layout) -> Iterator[tuple[str, Crop]]:
                 yield split, Crop(f"{folder}/{name}", *match.group("person", "camera", "outfit"))
 
 
+def label(cell: str) -> str:
+    """Spreadsheets turn 007 into 7 or 7.0, and all three name one person."""
+    return str(int(match[1])) if (match := re.fullmatch(r"(\d+)(?:[.,]0+)?", cell)) else cell
+
+
 def read_manifest(path: Path) -> Iterator[tuple[str, Crop]]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        for row in csv.DictReader(file):
-            yield row["split"], Crop(row["path"], row["person"], row["camera"], row.get("outfit", ""))
+    for line, row in read_table(path, ("path", "person", "camera", "split")):
+        if (split := row["split"].lower()) not in SPLITS:
+            raise FaimError(f"{path}, line {line}: the split is {row['split']}. Write train, query or gallery.")
+        labels = (label(row.get(column, "")) for column in ("person", "camera", "outfit"))
+        yield split, Crop(row["path"].replace("\\", "/"), *labels)
 
 
 def open_dataset(root: Path) -> Dataset:

@@ -17,7 +17,7 @@ from trainer.learner import Learner
 from trainer.losses import Objective
 from trainer.pixels import load
 from trainer.sampler import Sampler
-from trainer.settings import Settings
+from trainer.settings import Settings, weights_source
 from trainer.validation import Validation, hold_out
 
 log = logging.getLogger(__name__)
@@ -25,8 +25,7 @@ log = logging.getLogger(__name__)
 
 def first_network(settings: Settings) -> Network:
     torch.manual_seed(settings.seed)
-    weights = settings.backbone_weights
-    return Network(settings.architecture, weights != "none" and (Path(weights) if weights else True))
+    return Network(settings.architecture, weights_source(settings.backbone_weights))
 
 
 def train(dataset: Dataset, out: Path, settings: Settings) -> ModelFile:
@@ -57,6 +56,6 @@ def train(dataset: Dataset, out: Path, settings: Settings) -> ModelFile:
             log.info("Epoch %d of %d: %s", epoch + 1, settings.epochs, ", ".join(shown))
             if (total := sum(found["mAP"] for found in scores.values())) >= best:
                 best = total
-                recipe = {k: v for k, v in asdict(settings).items() if k not in ("architecture", "backbone_weights")}
+                recipe = {k: v for k, v in asdict(settings).items() if k not in ("architecture", "backbone_weights", "teacher_weights")}
                 network.save(out, {"trained_on": data, "settings": recipe, "epoch": epoch + 1, "validation": scores})
     return ModelFile.open(out)

@@ -66,8 +66,9 @@ class Objective(nn.Module):
         for name, (weight, classes, triplets, contrasts) in recipe.items():
             features = getattr(outputs, name)
             similarity = cosines(features)
+            temperature = settings.clothes_temperature if name == "clothes" else settings.temperature
             loss = settings.triplet * triplet(similarity, *triplets)
-            loss = loss + settings.contrastive * contrastive(similarity, *contrasts, settings.temperature)
+            loss = loss + settings.contrastive * contrastive(similarity, *contrasts, temperature)
             if settings.classification:
                 logits = self.classifiers[name](features)
                 loss = loss + settings.classification * functional.cross_entropy(

@@ -59,18 +59,21 @@ def projection(inputs: int) -> nn.Sequential:
     )
 
 
+def create_pretrained(name: str, weights: bool | Path, **options: Any) -> Any:
+    """A timm model with downloaded weights (True), random ones (False) or a local file's."""
+    local = {"file": str(weights)} if isinstance(weights, Path) else None
+    try:
+        return timm.create_model(name, pretrained=bool(weights), pretrained_cfg_overlay=local, **options)
+    except (OSError, RuntimeError) as error:
+        cause = str(error).partition("\n")[0]
+        raise FaimError(f"Cannot load the weights of {name} ({cause}). Name a local copy in the settings.") from error
+
+
 def make_backbone(name: str, pretrained: bool | Path) -> Any:
     # A name such as "hf-hub:..." in a model file would make timm go online.
     if ":" in name or not timm.is_model(name):
         raise FaimError(f"timm has no backbone named {name}. Name a ResNet, such as resnet18.tv_in1k.")
-    local = {"file": str(pretrained)} if isinstance(pretrained, Path) else None
-    try:
-        backbone = timm.create_model(name, pretrained=bool(pretrained), pretrained_cfg_overlay=local)
-    except (OSError, RuntimeError) as error:
-        cause = str(error).partition("\n")[0]
-        raise FaimError(
-            f"Cannot load the weights of {name} ({cause}). Set backbone_weights to a local copy."
-        ) from error
+    backbone = create_pretrained(name, pretrained)
     if not isinstance(backbone, timm.models.ResNet):
         raise FaimError(f"The backbone {name} does not fit. Name a ResNet, such as resnet18.tv_in1k.")
     return backbone
@@ -113,6 +116,10 @@ class Network(nn.Module):
         self.register_buffer("calibration", torch.tensor([0.0, 1.0]))  # mean and spread of the head's score
 
     def forward(self, crops: Tensor) -> Outputs:
+        return self.analyse(crops)[0]
+
+    def analyse(self, crops: Tensor) -> tuple[Outputs, Tensor]:
+        """The outputs, and the clothes branch's last map, which a teacher can guide."""
         shape = self.architecture
         crops = (crops - self.mean) / self.std
         early = self.trunk(crops)
@@ -123,13 +130,14 @@ class Network(nn.Module):
             head = functional.interpolate(crops[:, :, : side // 2], (side, side), mode="bilinear")
             cues = torch.cat([cues, pool(self.close_up(head), CLOSE_UP_STRIPES)], 1)
         identity = self.to_identity(cues).float()
-        clothes = self.to_clothes(pool(self.clothes_branch(shared), shape.stripes)).float()
+        maps = self.clothes_branch(shared)
+        clothes = self.to_clothes(pool(maps, shape.stripes)).float()
         both = torch.cat([identity, clothes], 1)
         own = both if self.original_branch is None else pool(self.original_branch(early), shape.stripes)
         # A feature's length says how much the network saw. The head reads the features but does not shape them.
         lengths = both.unflatten(1, (2, -1)).square().mean(2)
         clarity = self.reliability_head(torch.cat([both, 4 * (lengths - 1)], 1).detach())
-        return Outputs(self.to_original(own).float(), identity, clothes, clarity[:, 0].float())
+        return Outputs(self.to_original(own).float(), identity, clothes, clarity[:, 0].float()), maps
 
     def describe(self, pixels: Tensor) -> Outputs:
         """Unit features and the head's score, for uint8 crops of shape (n, height, width, 3)."""

@@ -1,0 +1,1 @@
+"""The window and the `faim` command. They present; the core decides."""

@@ -1,0 +1,55 @@
+"""The `faim` command."""
+
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import click
+
+from app.commands import cases, models
+from app.commands.shared import PATH
+from app.wording import explain, printable
+from faim_core.errors import FaimError
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except (FaimError, OSError) as error:
+            raise click.ClickException(printable(explain(error))) from error
+
+
+def show_window(case: Path | None) -> None:
+    from app.window.launch import launch
+
+    launch(case)
+
+
+@click.group(cls=Commands, invoke_without_command=True)
+@click.version_option(package_name="faim")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Find candidates for a person among folders of crops, even across a change of clothes.
+
+    Without a command, this opens the window.
+    """
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("trainer").setLevel(logging.INFO)
+    if context.invoked_subcommand is None:
+        show_window(None)
+
+
+@main.command("open")
+@click.argument("case", type=PATH)
+def open_case(case: Path) -> None:
+    """Open the window on a case."""
+    show_window(case)
+
+
+for command in (cases.new, cases.index, cases.search, cases.status, models.train, models.evaluate, models.render):
+    main.add_command(command)

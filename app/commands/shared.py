@@ -1,0 +1,29 @@
+"""Options and output that several commands have in common."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from app.wording import printable
+from faim_core.matching.options import CLOTHES, METHODS
+from resources import STARTER_MODEL
+
+PATH = click.Path(path_type=Path, readable=False)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+model_option = click.option("--model", type=PATH, default=STARTER_MODEL, help="A model file. [default: the starter]")
+method_option = click.option(
+    "--method", type=click.Choice(METHODS), default="kr", show_default=True, help="How the gallery is ranked."
+)
+clothes_option = click.option(
+    "--clothes", type=click.Choice(CLOTHES), default="any", show_default=True, help="The clothes that are sought."
+)
+
+
+def report(document: dict[str, Any], lines: Iterable[str], as_json: bool) -> None:
+    click.echo(json.dumps(document) if as_json else "\n".join(map(printable, lines)))

@@ -1,0 +1,30 @@
+"""The sample case: the bundled gallery of rendered people, indexed on first use."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from faim_core.case.case import Case
+from faim_core.model.file import ModelFile
+from resources import SAMPLE_GALLERY, STARTER_MODEL
+
+PURPOSE = "Try FAIM on rendered people. Nobody in this case is real."
+
+
+def open_sample() -> Case:
+    """Each installation and each starter model gets a case of its own."""
+    key = hashlib.sha256(os.fsencode(SAMPLE_GALLERY) + ModelFile.open(STARTER_MODEL).sha256().encode()).hexdigest()
+    home: Path = user_data_path("faim", appauthor=False) / f"sample-{key[:12]}"
+    if not (folder := home / "Sample case").exists():
+        shutil.rmtree(home / "partial", ignore_errors=True)
+        Case.create(home / "partial", PURPOSE, STARTER_MODEL).folder.rename(folder)
+    return Case(folder)
+
+
+def is_sample(case: Case) -> bool:
+    return case.about["purpose"] == PURPOSE

@@ -1,0 +1,88 @@
+"""The case's matcher: kept in step with the database, and stored beside it."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from contextlib import suppress
+
+import numpy as np
+from sqlite_utils import Database
+
+from faim_core.arrays import load_arrays, save_arrays
+from faim_core.case.case import Case
+from faim_core.errors import FaimError
+from faim_core.features import SPACES, Features
+from faim_core.matching.matcher import Matcher
+from faim_core.model.architecture import DIMENSIONS
+
+FILE_BITS = 32  # a row's key is its crop's id, then the id of the file that gives the crop its camera and track
+
+
+def pack(features: Features) -> list[bytes]:
+    """Each crop's three vectors, as the database holds them."""
+    return [row.tobytes() for row in np.stack([getattr(features, space) for space in SPACES], 1).astype("<f2")]
+
+
+def read_features(db: Database, ids: np.ndarray) -> Features:
+    vectors = np.empty((len(SPACES), len(ids), DIMENSIONS), np.float32)
+    reliability, camera, track = np.empty(len(ids), np.float32), np.empty(len(ids), object), np.empty(len(ids), object)
+    sql = """SELECT key, features, reliability, camera, track
+        FROM json_each(?) JOIN gallery ON gallery.id = value JOIN contents ON crop = value"""
+    for row, packed, *labels in db.execute(sql, [json.dumps(ids.tolist())]):
+        vectors[:, row] = np.frombuffer(packed, "<f2").reshape(len(SPACES), -1)
+        reliability[row], camera[row], track[row] = labels
+    return Features(vectors[0], vectors[1], vectors[2], reliability, camera, track)
+
+
+class Gallery:
+    """The stored graphs only save time. Whatever they lack is made again from the database."""
+
+    matcher: Matcher
+
+    def __init__(self, case: Case) -> None:
+        self.case, self.folder = case, case.folder / "graphs"
+        self.keys, self.revision = np.empty(0, np.int64), -1
+        with suppress(OSError, ValueError, KeyError, EOFError):
+            revision = max(int(path.name) for path in self.folder.iterdir() if path.name.isdigit())
+            arrays = load_arrays(self.folder / str(revision))
+            self.matcher, self.keys, self.revision = Matcher.restore(arrays), arrays["keys"], revision
+        self.stored_revision = self.revision
+
+    @property
+    def ids(self) -> np.ndarray:
+        """The crop in each of the matcher's rows."""
+        return self.keys >> FILE_BITS
+
+    def refresh(self, db: Database) -> None:
+        """Call this inside a transaction, so that it sees one state of the gallery."""
+        revision = db.execute("SELECT number FROM revision").fetchone()[0]
+        if revision == self.revision:
+            return
+        rows = db.execute(f"SELECT crop << {FILE_BITS} | min(id) FROM files WHERE crop NOT NULL GROUP BY crop")
+        keys = np.fromiter((key for (key,) in rows), np.int64)
+        kept, new = np.isin(self.keys, keys), keys[~np.isin(keys, self.keys)]
+        first, self.revision = self.revision < 0, -1  # if this fails half way, the next try starts afresh
+        if first or self.matcher.outgrown_by(len(new) + int((~kept).sum())):
+            self.matcher, self.keys = Matcher(read_features(db, keys >> FILE_BITS)), keys
+        else:
+            self.matcher.remove(np.flatnonzero(~kept))
+            self.matcher.add(read_features(db, new >> FILE_BITS))
+            self.keys = np.concatenate([self.keys[kept], new])
+        self.revision = revision
+
+    def store(self) -> None:
+        """Call this while holding `Case.writing`."""
+        with self.case.connect() as db, db.atomic():
+            self.refresh(db)
+        if self.revision == self.stored_revision:
+            return
+        partial, final = self.folder / "partial", self.folder / str(self.revision)
+        try:
+            save_arrays(partial, self.matcher.state() | {"keys": self.keys})
+            for old in set(self.folder.iterdir()) - {partial}:
+                shutil.rmtree(old, ignore_errors=True)  # Windows keeps files that a window has mapped
+            partial.rename(final)
+        except OSError as error:
+            raise FaimError(f"Cannot write to {self.folder}: {error.strerror}. Free some space and index again.") from error
+        self.stored_revision = self.revision
