@@ -8,13 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from faim_core.errors import FaimError
+from faim_core.errors import InputError
 
 SPACES = ("original", "identity", "clothes")
-
-
-class FeatureError(FaimError, ValueError):
-    """Arrays that cannot be features, or that do not fit each other."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +35,16 @@ class Features:
             array = np.asarray(given, None if name in ("camera", "track") else np.float32)
             object.__setattr__(self, name, array)
             if array.ndim != (2 if name in SPACES else 1):
-                raise FeatureError(
+                raise InputError(
                     f"{name} must have shape {'(n, d)' if name in SPACES else '(n,)'}, not {array.shape}."
                 )
             if len(array) != len(self.original):
-                raise FeatureError(f"{name} has {len(array)} rows, but original has {len(self.original)}.")
+                raise InputError(f"{name} has {len(array)} rows, but original has {len(self.original)}.")
             if name not in ("camera", "track") and array.size and not np.isfinite([array.min(), array.max()]).all():
                 row = np.argwhere(~np.isfinite(array))[0, 0]
-                raise FeatureError(f"{name} holds NaN or infinity in row {row}. Remove that row or compute it again.")
+                raise InputError(f"{name} holds NaN or infinity in row {row}. Remove that row or compute it again.")
         if ((self.reliability < 0) | (self.reliability > 1)).any():
-            raise FeatureError("reliability must lie between 0 and 1.")
+            raise InputError("reliability must lie between 0 and 1.")
 
     def __len__(self) -> int:
         return len(self.reliability)

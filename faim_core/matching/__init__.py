@@ -1,0 +1,1 @@
+"""Intermediary matching: arrays in, hits out. docs/method.md gives the equations."""

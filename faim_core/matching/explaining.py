@@ -1,0 +1,95 @@
+"""From a ranking to its best hits, with the very links that were summed to score them."""
+
+from __future__ import annotations
+
+import numpy as np
+from numba import njit
+
+from faim_core.matching.centring import UNKNOWN
+from faim_core.matching.hits import HOPS, Chain, Hit, Route
+from faim_core.matching.ranking import Ranking
+from faim_core.matching.routes import Links
+from faim_core.matching.vectors import smallest
+
+
+def best_rows(ranking: Ranking, distances: np.ndarray, top: int) -> np.ndarray:
+    """The nearest rows, one from each track."""
+    count = top
+    while True:
+        rows = smallest(distances, count)
+        tracks = ranking.index.track[rows]
+        first = tracks == UNKNOWN
+        if not first.all():
+            first[np.unique(tracks, return_index=True)[1]] = True
+        if first.sum() >= top or len(rows) < count:
+            return rows[first][:top]
+        count *= 4
+
+
+def direct_ranks(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
+    """Where method "direct" lists each of those rows, or the best frame of its track."""
+    direct, track = ranking.direct, ranking.index.track
+    ahead = np.flatnonzero(direct <= direct[rows].max())
+    if (track[ahead] == UNKNOWN).all():
+        values = np.sort(direct[ahead])
+        ranks = np.searchsorted(values, direct[rows], "right")
+        for tie in np.flatnonzero(ranks - np.searchsorted(values, direct[rows]) > 1):
+            ranks[tie] -= (direct[ahead[ahead > rows[tie]]] == direct[rows[tie]]).sum()
+        return ranks
+    ahead = ahead[np.argsort(direct[ahead], kind="stable")]
+    keys, first = np.unique(np.where(track[ahead] == UNKNOWN, ahead, track[ahead]), return_index=True)
+    own = np.searchsorted(keys, np.where(track[rows] == UNKNOWN, rows, track[rows]))
+    return np.searchsorted(np.sort(first), first[own]) + 1
+
+
+def strongest_links(links: Links, places: np.ndarray, most: int | None) -> tuple[np.ndarray, np.ndarray]:
+    """Up to `most` links for each of those shortlist places, strongest first, and how many each has."""
+    return pick_strongest(links.owner, links.part, places, len(links.part) if most is None else most)
+
+
+@njit(cache=True, nogil=True)
+def pick_strongest(owner: np.ndarray, part: np.ndarray, places: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    starts, ends = np.searchsorted(owner, places), np.searchsorted(owner, places + 1)
+    picked, counts, size = np.empty(np.minimum(ends - starts, most).sum(), np.int64), np.zeros(len(places), np.int64), 0
+    for number in range(len(places)):
+        left = part[starts[number] : ends[number]].copy()
+        for _ in range(min(most, len(left))):
+            best = np.argmax(left)
+            if left[best] <= 0:
+                break
+            picked[size], left[best] = starts[number] + best, 0
+            counts[number] += 1
+            size += 1
+    return picked[:size], counts
+
+
+def describe_route(ranking: Ranking, name: str, places: np.ndarray, most: int | None) -> list[list[Chain]]:
+    """Each place's chains along one route."""
+    if name not in ranking.links or name not in ranking.options.routes:
+        return [[] for _ in places]
+    links, first_view = ranking.links[name], ranking.views[HOPS[name][0]]
+    picked, counts = strongest_links(links, places, most)
+    rows, hops = [links.via[picked]], [links.last_hop[picked]]
+    if name == "C":  # the way to each bridge is its strongest chain along route A that avoids the candidate
+        a = ranking.links["A"]
+        two, found = strongest_links(a, ranking.bridge[rows[0]].astype(np.int64) - 1, 2)
+        best = np.cumsum(found) - found
+        onward = two[best + (a.via[two[best]] == ranking.index.anchor[ranking.rows[links.owner[picked]]])]
+        rows, hops = [a.via[onward], *rows], [a.last_hop[onward], *hops]
+    hops.insert(0, first_view.similarity(rows[0]))
+    weights = links.part[picked] / links.feasibility[links.owner[picked]]
+    columns = zip(*(column.tolist() for column in rows)), zip(*(column.tolist() for column in hops)), weights.tolist()
+    chains, ends = list(map(Chain._make, zip(*columns))), np.cumsum(counts).tolist()
+    return [chains[start:end] for start, end in zip([0, *ends], ends)]
+
+
+def explain(ranking: Ranking, top: int, most_chains: int | None) -> list[Hit]:
+    rows = best_rows(ranking, ranking.distances, top)
+    if not len(rows):
+        return []
+    places = np.searchsorted(ranking.rows, rows)
+    places[np.append(ranking.rows, -1)[places] != rows] = len(ranking.rows)
+    terms = zip(HOPS, ranking.feasibility[:, places].tolist(), ranking.route_distance[:, places].tolist())
+    routes = [map(Route._make, zip(s, d, describe_route(ranking, name, places, most_chains))) for name, s, d in terms]
+    numbers = (rows, ranking.distances[rows], direct_ranks(ranking, rows), ranking.d[rows], ranking.d_o[places], ranking.penalty[rows])
+    return list(map(Hit, *(column.tolist() for column in numbers), (dict(zip(HOPS, three)) for three in zip(*routes))))

@@ -1,0 +1,39 @@
+"""What a search can be asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from faim_core.errors import InputError
+from faim_core.matching.hits import HOPS
+
+if TYPE_CHECKING:
+    import numpy as np
+
+METHODS = ("kr", "gnn", "direct")
+CLOTHES = ("any", "same", "changed")
+
+
+def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+
+
+@dataclass(frozen=True)
+class Options:
+    method: str = "kr"
+    clothes: str = "any"
+    routes: str = "ABC"  # any subset; none is plain re-ranking
+    weights: tuple[float, float, float] | None = None  # fixed feasibilities of A, B and C
+    exclude: Sequence[int] | np.ndarray = ()  # rows that take no part: the query's own, and rejected intermediaries
+    allowed: np.ndarray | None = None  # a mask of the rows that may be results; the others still serve as links
+
+    def __post_init__(self) -> None:
+        check_choice("method", self.method, METHODS)
+        check_choice("clothes", self.clothes, CLOTHES)
+        for route in self.routes:
+            check_choice("Each route", route, list(HOPS))
+        if self.weights is not None and not (len(self.weights) == 3 and all(0 <= w <= 1 for w in self.weights)):
+            raise InputError("weights must be three numbers from 0 to 1, for routes A, B and C.")
