@@ -15,7 +15,6 @@ from faim_core.features import SPACES
 from trainer.metrics import score
 
 QUERIES = 200
-CLARITY = (0.4, 1.5)  # one person's identity features then have a mean cosine of about 0.45, as the starter's do
 EXACT_UP_TO = 100_000
 
 
@@ -28,7 +27,7 @@ def search_stored(folder: Path, queries: Features) -> float:
 
 def measure(crops: int, seed: int) -> float:
     extra = crops // 100
-    features, labels = simulate(crops + QUERIES + extra, seed, clarity=CLARITY)
+    features, labels = simulate(crops + QUERIES + extra, seed)
     gallery, queries, more = features[:crops], features[crops : crops + QUERIES], features[crops + QUERIES :]
     build, matcher = timed(lambda: Matcher(gallery))
     print(f"{crops:,} crops\n  build: {build:.1f} s")

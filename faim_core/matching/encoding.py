@@ -15,145 +15,123 @@ from faim_core.matching.linking import NEIGHBOURS, TICKS
 SMOOTHING = 6  # the paper's k2: the nearest neighbours whose neighbourhoods are mixed in
 TICK = np.float32(1 / TICKS)
 TINY = np.float32(1e-4)
+Array = np.ndarray
 
-
-class Graph(NamedTuple):
-    """A space's graph as one search sees it. A crop that takes no part has an infinite floor."""
-
-    neighbours: np.ndarray
-    ticks: np.ndarray
-    floor: np.ndarray
-    gnn: bool
+# A space's neighbours, ticks and floors as one search sees them, and whether the method is GNN.
+# A crop that takes no part has an infinite floor. Plain tuples cross into Numba faster than named ones.
+Graph = tuple[Array, Array, Array, bool]
 
 
 class Sparse(NamedTuple):
-    rows: np.ndarray
-    weights: np.ndarray
+    rows: Array
+    weights: Array
 
 
 class Encodings(NamedTuple):
-    """The wanted entries of several crops' vectors, in the order of their owners, and two sums over all entries."""
+    """The wanted entries of several crops' vectors, in the order of their owners."""
 
-    owner: np.ndarray
-    rows: np.ndarray
-    weights: np.ndarray
-    length: np.ndarray
-    trust: np.ndarray  # the weighted mean of `worth`
-
-
-@njit(cache=True, nogil=True, inline="always")
-def weigh(graph: Graph, listed: np.ndarray, ticks: np.ndarray, floor: np.float32, out: np.ndarray) -> tuple[float, float]:
-    """Write each neighbour's weight. Return the crop's own weight, and the sum of all with it."""
-    own, total = np.float32(1) if graph.gnn else TINY, np.float32(0)
-    for place in range(NEIGHBOURS):
-        cosine, weight = ticks[place] * TICK, np.float32(0)
-        if listed[place] < 0 or cosine <= floor:
-            out[place:] = 0
-            break
-        other_floor = graph.floor[listed[place]]
-        if not graph.gnn:
-            weight = max(cosine - max(floor, other_floor), np.float32(0))
-            own = max(own, weight)
-        elif other_floor < np.inf:
-            weight = np.float32(1) if cosine > other_floor else np.float32(0.5)
-        out[place] = weight
-        total += weight
-    return own, total + own
-
-
-class Scratch(NamedTuple):
-    sums: np.ndarray  # one a gallery row; all zero between vectors
-    touched: np.ndarray
-    weights: np.ndarray
-    shares: np.ndarray
+    owner: Array
+    rows: Array
+    weights: Array
+    trust: Array  # for each owner, the mean worth of all its entries
 
 
 @njit(cache=True, nogil=True)
-def make_scratch(count: int, nodes: int) -> Scratch:
-    lines = np.empty((2, NEIGHBOURS), np.float32)
-    return Scratch(np.zeros(count, np.float32), np.empty(nodes * (NEIGHBOURS + 1) + 1, np.int64), lines[0], lines[1])
-
-
-@njit(cache=True, nogil=True, inline="always")
-def add_entry(scratch: Scratch, count: int, row: int, amount: float) -> int:
-    scratch.touched[count] = row
-    before = scratch.sums[row]
-    scratch.sums[row] = before + amount
-    return count + (before == 0 and amount > 0)
-
-
-@njit(cache=True, nogil=True)
-def add_neighbourhood(
-    graph: Graph, row: int, listed: np.ndarray, ticks: np.ndarray, floor: np.float32, share: float, scratch: Scratch, count: int
-) -> int:
-    """Add `share` times one crop's neighbourhood. The query, row -1, has no entry of its own."""
-    own, total = weigh(graph, listed, ticks, floor, scratch.weights)
-    factor = np.float32(share / total)
-    if row >= 0:
-        count = add_entry(scratch, count, row, own * factor)
-    for place in range(NEIGHBOURS):
-        if listed[place] < 0 or ticks[place] * TICK <= floor:
-            break
-        count = add_entry(scratch, count, listed[place], scratch.weights[place] * factor)
-    return count
+def weigh(lines: Graph, chosen: Array, floor: Array, own_rows: Array) -> tuple[Array, Array]:
+    """The chosen lines' neighbourhoods as rows and weights, the crop itself first. `floor` is the gallery's."""
+    neighbours, ticks, own_floor, gnn = lines
+    rows = np.zeros((len(chosen), NEIGHBOURS + 1), np.uint32)
+    weights = np.zeros((len(chosen), NEIGHBOURS + 1), np.float32)
+    for number, line in enumerate(chosen):  # copying first lets the reads of far-flung lines overlap
+        for place in range(NEIGHBOURS):
+            rows[number, place + 1] = max(neighbours[line, place], 0)
+            weights[number, place + 1] = ticks[line, place] * TICK
+    for number, line in enumerate(chosen):
+        own, total, lowest = np.float32(1) if gnn else TINY, np.float32(0), own_floor[line]
+        for place in range(1, NEIGHBOURS + 1):
+            cosine, theirs = weights[number, place], floor[rows[number, place]]
+            if gnn:
+                weight = np.float32(0.5) * (cosine > lowest and theirs < np.inf) * np.float32(1 + (cosine > theirs))
+            else:
+                weight = max(cosine - max(lowest, theirs), np.float32(0))
+            weights[number, place], own, total = weight, max(own, weight), total + weight
+        rows[number, 0], weights[number, 0] = max(own_rows[number], 0), own
+        factor = np.float32(1) / (total + own)
+        for place in range(NEIGHBOURS + 1):
+            weights[number, place] *= factor
+    return rows, weights
 
 
 @njit(cache=True, nogil=True)
-def add_encoding(graph: Graph, row: int, listed: np.ndarray, ticks: np.ndarray, floor: np.float32, scratch: Scratch) -> int:
-    """The crop's neighbourhood, mixed with those of its nearest neighbours (Eq. 12)."""
-    shares = scratch.shares
-    own, _ = weigh(graph, listed, ticks, floor, shares)
-    total, used = own, 0
-    for place in range(NEIGHBOURS):
-        if used == SMOOTHING:
-            shares[place:] = 0
-            break
-        if shares[place] > 0:
-            if graph.gnn:
-                shares[place] = (ticks[place] * TICK) ** 2
-            total += shares[place]
-            used += 1
-    count = add_neighbourhood(graph, row, listed, ticks, floor, own / total, scratch, 0)
-    for place in range(NEIGHBOURS):
-        if shares[place] > 0:
-            other = np.int64(listed[place])
-            line = (graph.neighbours[other], graph.ticks[other], graph.floor[other])
-            count = add_neighbourhood(graph, other, *line, shares[place] / total, scratch, count)
-    return count
+def choose_smoothing(lines: Graph, chosen: Array, rows: Array, weights: Array, gallery: int) -> tuple[Array, Array, Array]:
+    """Which neighbourhoods each crop mixes, and their shares (Eq. 12).
+
+    The first are the crops' own, numbered from 0. The rest are those of the gallery rows that are returned.
+    """
+    _, ticks, _, gnn = lines
+    picks, shares = np.zeros((len(chosen), SMOOTHING + 1), np.int64), np.zeros((len(chosen), SMOOTHING + 1), np.float32)
+    slot, needed, count = np.zeros(gallery, np.int32), np.empty(len(chosen) * SMOOTHING, np.int64), 0
+    for number, line in enumerate(chosen):
+        picks[number, 0], used = number, 0
+        shares[number, 0] = total = np.float32(1) if gnn else weights[number, 0]
+        for place in range(1, NEIGHBOURS + 1):
+            if weights[number, place] > 0:
+                row, used = rows[number, place], used + 1
+                if not slot[row]:
+                    slot[row], needed[count] = len(chosen) + count, row
+                    count += 1
+                share = (ticks[line, place - 1] * TICK) ** 2 if gnn else weights[number, place]
+                picks[number, used], shares[number, used], total = slot[row], share, total + share
+                if used == SMOOTHING:
+                    break
+        for place in range(used + 1):
+            shares[number, place] /= total
+    return picks, shares, needed[:count]
 
 
 @njit(cache=True, nogil=True)
-def encode_query(graph: Graph, listed: np.ndarray, ticks: np.ndarray, floor: np.float32) -> Sparse:
-    scratch = make_scratch(len(graph.floor), SMOOTHING + 1)
-    rows = scratch.touched[: add_encoding(graph, np.int64(-1), listed, ticks, floor, scratch)]
-    return Sparse(rows, scratch.sums[rows])
+def mix(rows: Array, weights: Array, picks: Array, shares: Array, wanted: Array, worth: Array) -> tuple[Array, ...]:
+    """Each owner's sum of picked neighbourhoods, as the fields of `Encodings`. It reorders `rows` and `weights`."""
+    sizes, means = np.empty(len(rows), np.int64), np.empty(len(rows), np.float32)
+    for line in range(len(rows)):
+        size, mean = 0, np.float32(0)
+        for place in range(NEIGHBOURS + 1):
+            row, weight = rows[line, place], weights[line, place]
+            rows[line, size], weights[line, size] = row, weight
+            size += wanted[row] & (weight > 0)
+            mean += weight * worth[row]
+        sizes[line], means[line] = size, mean
+    most = 1
+    for line in picks.ravel():
+        most += sizes[line]
+    owner, entries, sums = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.float32)
+    trust, dense, count = np.zeros(len(picks), np.float32), np.zeros(len(wanted), np.float32), 0
+    for number in range(len(picks)):
+        start = count
+        for pick in range(picks.shape[1]):
+            line, share = picks[number, pick], shares[number, pick]
+            trust[number] += share * means[line]
+            for place in range(sizes[line] if share > 0 else 0):
+                row = rows[line, place]
+                entries[count] = row
+                count += dense[row] == 0
+                dense[row] += max(share * weights[line, place], np.float32(1e-20))
+        for place in range(start, count):
+            owner[place], sums[place], dense[entries[place]] = number, dense[entries[place]], 0
+    return owner[:count], entries[:count], sums[:count], trust
 
 
-@njit(cache=True, nogil=True)
-def spread(graph: Graph, rows: np.ndarray, weights: np.ndarray) -> Sparse:
-    """One hop: pass each row's weight on to its neighbourhood."""
-    scratch, count = make_scratch(len(graph.floor), len(rows)), 0
-    for place, row in enumerate(rows):
-        line = (graph.neighbours[row], graph.ticks[row], graph.floor[row])
-        count = add_neighbourhood(graph, row, *line, np.float64(weights[place]), scratch, count)
-    return Sparse(scratch.touched[:count], scratch.sums[scratch.touched[:count]])
+def encode(graph: Graph, lines: Graph, chosen: Array, own_rows: Array, wanted: Array, worth: Array) -> Encodings:
+    """The vectors of the chosen lines. The query's line has the row -1, and no entry of its own."""
+    floor = graph[2]
+    rows, weights = weigh(lines, chosen, floor, own_rows)
+    picks, shares, needed = choose_smoothing(lines, chosen, rows, weights, len(floor))
+    weights[own_rows < 0, 0] = 0
+    rows, weights = map(np.concatenate, zip((rows, weights), weigh(graph, needed, floor, needed)))
+    return Encodings(*mix(rows, weights, picks, shares, wanted, worth))
 
 
-@njit(cache=True, nogil=True)
-def encode_rows(graph: Graph, rows: np.ndarray, wanted: np.ndarray, worth: np.ndarray) -> Encodings:
-    scratch = make_scratch(len(graph.floor), SMOOTHING + 1)
-    most = len(rows) * len(scratch.touched)
-    owner, entries, weights = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.float32)
-    length, trust, size = np.empty(len(rows), np.float32), np.empty(len(rows), np.float32), 0
-    for place, row in enumerate(rows):
-        squares, mean = np.float32(0), np.float32(0)
-        count = add_encoding(graph, row, graph.neighbours[row], graph.ticks[row], graph.floor[row], scratch)
-        for entry in scratch.touched[:count]:
-            weight = scratch.sums[entry]
-            scratch.sums[entry] = 0
-            squares += weight * weight
-            mean += weight * worth[entry]
-            owner[size], entries[size], weights[size] = place, entry, weight
-            size += wanted[entry]
-        length[place], trust[place] = np.sqrt(squares), mean
-    return Encodings(owner[:size], entries[:size], weights[:size], length, trust)
+def spread(graph: Graph, vector: Sparse, wanted: Array, worth: Array) -> Sparse:
+    """One hop: each row passes its weight on to its neighbourhood."""
+    rows, weights = weigh(graph, vector.rows, graph[2], vector.rows)
+    return Sparse(*mix(rows, weights, np.arange(len(rows))[None], vector.weights[None], wanted, worth)[1:3])

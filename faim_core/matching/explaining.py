@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 from numba import njit
 
@@ -9,7 +11,11 @@ from faim_core.matching.centring import UNKNOWN
 from faim_core.matching.hits import HOPS, Chain, Hit, Route
 from faim_core.matching.ranking import Ranking
 from faim_core.matching.routes import Links
-from faim_core.matching.vectors import smallest
+from faim_core.matching.selection import smallest
+
+FEW = 200  # for up to so many hits, counting beats sorting
+# A search makes hundreds of these, and this way runs no Python for each.
+make_chain, make_route = partial(tuple.__new__, Chain), partial(tuple.__new__, Route)
 
 
 def best_rows(ranking: Ranking, distances: np.ndarray, top: int) -> np.ndarray:
@@ -26,16 +32,24 @@ def best_rows(ranking: Ranking, distances: np.ndarray, top: int) -> np.ndarray:
         count *= 4
 
 
+@njit(cache=True, nogil=True)
+def count_ahead(values: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """How many values sort before each of those places."""
+    counts = np.zeros(len(places), np.int64)
+    for number, place in enumerate(places):
+        own, count = values[place], 0
+        for other in range(len(values)):
+            count += (values[other] < own) | ((values[other] == own) & (other < place))
+        counts[number] = count
+    return counts
+
+
 def direct_ranks(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
     """Where method "direct" lists each of those rows, or the best frame of its track."""
     direct, track = ranking.direct, ranking.index.track
     ahead = np.flatnonzero(direct <= direct[rows].max())
-    if (track[ahead] == UNKNOWN).all():
-        values = np.sort(direct[ahead])
-        ranks = np.searchsorted(values, direct[rows], "right")
-        for tie in np.flatnonzero(ranks - np.searchsorted(values, direct[rows]) > 1):
-            ranks[tie] -= (direct[ahead[ahead > rows[tie]]] == direct[rows[tie]]).sum()
-        return ranks
+    if not ranking.index.has_tracks and len(rows) <= FEW:
+        return count_ahead(direct[ahead], np.searchsorted(ahead, rows)) + 1
     ahead = ahead[np.argsort(direct[ahead], kind="stable")]
     keys, first = np.unique(np.where(track[ahead] == UNKNOWN, ahead, track[ahead]), return_index=True)
     own = np.searchsorted(keys, np.where(track[rows] == UNKNOWN, rows, track[rows]))
@@ -79,7 +93,7 @@ def describe_route(ranking: Ranking, name: str, places: np.ndarray, most: int | 
     hops.insert(0, first_view.similarity(rows[0]))
     weights = links.part[picked] / links.feasibility[links.owner[picked]]
     columns = zip(*(column.tolist() for column in rows)), zip(*(column.tolist() for column in hops)), weights.tolist()
-    chains, ends = list(map(Chain._make, zip(*columns))), np.cumsum(counts).tolist()
+    chains, ends = list(map(make_chain, zip(*columns))), np.cumsum(counts).tolist()
     return [chains[start:end] for start, end in zip([0, *ends], ends)]
 
 
@@ -90,6 +104,6 @@ def explain(ranking: Ranking, top: int, most_chains: int | None) -> list[Hit]:
     places = np.searchsorted(ranking.rows, rows)
     places[np.append(ranking.rows, -1)[places] != rows] = len(ranking.rows)
     terms = zip(HOPS, ranking.feasibility[:, places].tolist(), ranking.route_distance[:, places].tolist())
-    routes = [map(Route._make, zip(s, d, describe_route(ranking, name, places, most_chains))) for name, s, d in terms]
+    routes = [map(make_route, zip(s, d, describe_route(ranking, name, places, most_chains))) for name, s, d in terms]
     numbers = (rows, ranking.distances[rows], direct_ranks(ranking, rows), ranking.d[rows], ranking.d_o[places], ranking.penalty[rows])
     return list(map(Hit, *(column.tolist() for column in numbers), (dict(zip(HOPS, three)) for three in zip(*routes))))

@@ -44,6 +44,7 @@ class Index:
 
     def summarise(self) -> None:
         self.followers = np.flatnonzero(self.anchor != np.arange(len(self.anchor)))
+        self.has_tracks = bool((self.track != UNKNOWN).any())
         # When any clothes are sought, identity counts for as much as the model trusts it in this gallery.
         self.identity_weight = float(np.clip(2 * self.worth.mean(), 0.05, 0.9)) if len(self.worth) else 0.9
 

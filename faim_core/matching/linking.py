@@ -31,7 +31,7 @@ class Table(NamedTuple):
 
 
 def gpus() -> int:
-    import faiss  # a search of a stored gallery never needs it
+    import faiss  # it takes 170 MB, which neither a small gallery nor a search needs
 
     return int(faiss.get_num_gpus())
 
@@ -116,26 +116,43 @@ def grouped(keys: np.ndarray, values: np.ndarray, groups: int) -> list[np.ndarra
     return np.split(values[order], np.cumsum(np.bincount(keys + 1, minlength=groups + 1))[:-1])[1:]
 
 
+def link_on_gpu(vectors: Vectors, table: Table, rows: np.ndarray) -> None:
+    """The exact graph of those rows, into an empty table."""
+    for block, cosines, places in nearest(vectors, rows, vectors.floats(rows), NEIGHBOURS + 1):
+        fill(table, block, rows[places], cosines)
+
+
+def visit(vectors: Vectors, table: Table, visitors: np.ndarray, members: np.ndarray, joining: bool) -> None:
+    """Visitors who are `joining` are also the last members, and each pair of them need meet only once."""
+    targets, step = vectors.floats(members), max(BLOCK // max(len(members), 1), 64)
+    for start in range(0, len(visitors) if len(members) else 0, step):
+        block = visitors[start : start + step].astype(np.int64)
+        end = len(members) - joining * (len(visitors) - start - len(block))
+        introduce(table, block, members[:end], vectors.floats(block) @ targets[:end].T)
+
+
 def link(vectors: Vectors, table: Table, centres: np.ndarray, cell: np.ndarray, rows: np.ndarray) -> None:
     """Bring `rows` into the graph, in both directions. `cell` is -1 for a row that is not in it."""
     if not len(rows):
         return
-    if len(centres) == 1 and not (cell >= 0).any():
-        for block, cosines, places in nearest(vectors, rows, vectors.floats(rows), NEIGHBOURS + 1):
-            fill(table, block, rows[places], cosines)
+    if len(centres) == 1 and len(rows) > EXACT_UP_TO and not (cell >= 0).any() and gpus():
+        link_on_gpu(vectors, table, rows)
         cell[rows] = 0
         return
-    probes = np.concatenate([places.astype(np.int32) for *_, places in nearest(vectors, rows, centres, PROBES)])
+    probes = np.zeros((len(rows), 1), np.int32)
+    if len(centres) > 1:
+        probes = np.concatenate([places.astype(np.int32) for *_, places in nearest(vectors, rows, centres, PROBES)])
+    newcomers = grouped(probes[:, 0], rows, len(centres))
+    members = [np.concatenate(both) for both in zip(grouped(cell, np.arange(len(cell)), len(centres)), newcomers)]
     cell[rows] = probes[:, 0]
-    members = grouped(cell, np.arange(len(cell)), len(centres))
     # Each crop's own cell comes first: it raises the bars, so that few of the later offers are taken.
-    for visited in (probes[:, :1], probes[:, 1:]):
-        visitors = grouped(visited.ravel(), np.repeat(rows.astype(np.int32), visited.shape[1]), len(centres))
-        for guests, hosts in zip(visitors, members):
-            if len(guests) and len(hosts):
-                targets = vectors.floats(hosts)
-                for block in np.array_split(guests.astype(np.int64), len(guests) * len(hosts) // BLOCK + 1):
-                    introduce(table, block, hosts, vectors.floats(block) @ targets.T)
+    for visitors, hosts in zip(newcomers, members):
+        if len(visitors):
+            visit(vectors, table, visitors, hosts, joining=True)
+    others = grouped(probes[:, 1:].ravel(), np.repeat(rows.astype(np.int32), probes.shape[1] - 1), len(centres))
+    for visitors, hosts in zip(others, members):
+        if len(visitors):
+            visit(vectors, table, visitors, hosts, joining=False)
 
 
 @njit(cache=True, nogil=True)

@@ -6,15 +6,17 @@ import numpy as np
 from numba import njit
 
 from faim_core.features import Features
-from faim_core.matching.encoding import Encodings, Sparse, encode_rows, spread
+from faim_core.matching.encoding import Sparse
 from faim_core.matching.hits import HOPS
 from faim_core.matching.index import Index
 from faim_core.matching.options import Options
 from faim_core.matching.routes import BRIDGES, Links, Routes
-from faim_core.matching.vectors import scan, smallest, unit
-from faim_core.matching.view import View
+from faim_core.matching.selection import largest, smallest, strongest
+from faim_core.matching.vectors import scan, unit
+from faim_core.matching.view import View, added
 
 DIRECT_SHORTLIST, REACHED_SHORTLIST = 64, 192
+SEEDS = 48  # how many of a neighbourhood's crops the shortlist is gathered from
 PENALTY = 2.0  # for the query's own outfit when other clothes are sought: more than any other distance
 
 
@@ -33,17 +35,6 @@ def outfit_penalty(similarity: np.ndarray, overlap: np.ndarray | None = None) ->
     """Rises from 0 as a crop looks more like the query's outfit, by its clothes feature and by its neighbours."""
     likeness = 1.3 * similarity if overlap is None else similarity + np.maximum(overlap, 0.3 * similarity)
     return np.float32(PENALTY) * np.minimum(np.maximum((likeness - 0.7) / 0.3, 0), 1)
-
-
-def strongest(vector: Sparse, count: int) -> Sparse:
-    kept = smallest(-vector.weights, count)
-    return Sparse(vector.rows[kept], vector.weights[kept])
-
-
-def added(*vectors: Sparse) -> Sparse:
-    rows, places = np.unique(np.concatenate([vector.rows for vector in vectors]), return_inverse=True)
-    weights = np.bincount(places, np.concatenate([vector.weights for vector in vectors]), len(rows))
-    return Sparse(rows, weights.astype(np.float32))
 
 
 class Ranking:
@@ -82,41 +73,39 @@ class Ranking:
         scans = scan([(spaces[name].vectors, probe) for name in probes for probe in probes[name]])
         views, start = {}, 0
         for name, vectors in probes.items():
-            views[name] = View(spaces[name], scans[start : start + len(vectors)], self.excluded, self.options.method == "gnn")
+            views[name] = View(spaces[name], scans[start : start + len(vectors)])
             start += len(vectors)
         return views
 
     def shortlist(self) -> tuple[np.ndarray, np.ndarray]:
         """The crops worth scoring, and among them those that the routes reach whatever the filter."""
-        identity, clothes = self.views["identity"], self.views["clothes"]
-        by_a = spread(identity.graph, *strongest(clothes.vector, BRIDGES))
-        bodies = strongest(added(strongest(by_a, 2 * REACHED_SHORTLIST), identity.vector), 2 * REACHED_SHORTLIST)
+        identity, clothes, size = self.views["identity"], self.views["clothes"], len(self.d)
+        bodies = added([identity.spread(strongest(clothes.vector, SEEDS)), identity.vector], size)
         others = [view.vector for name, view in self.views.items() if name != "identity"]
-        reach = added(bodies, spread(clothes.graph, *strongest(bodies, REACHED_SHORTLIST)), *others)
+        reach = added([bodies, clothes.spread(strongest(bodies, 2 * SEEDS)), *others], size)
         reached = strongest(reach, REACHED_SHORTLIST).rows
-        shown = self.direct[reach.rows] < np.inf
-        wanted = reached if shown.all() else strongest(Sparse(reach.rows[shown], reach.weights[shown]), REACHED_SHORTLIST).rows
-        return np.unique(np.concatenate([reached, wanted, smallest(self.direct, DIRECT_SHORTLIST)])), reached
+        rows = {*reached.tolist(), *smallest(self.direct, DIRECT_SHORTLIST).tolist()}
+        if self.options.allowed is not None:
+            shown = self.direct[reach.rows] < np.inf
+            rows.update(strongest(Sparse(reach.rows[shown], reach.weights[shown]), REACHED_SHORTLIST).rows.tolist())
+        return np.sort(np.fromiter(rows, np.int64)), reached
 
     def rerank(self) -> None:
-        for view in self.views.values():
-            view.encode()
         identity, clothes, worth = self.views["identity"], self.views["clothes"], self.index.worth
-        rows, reached = self.shortlist()
-        anchors, wanted = self.index.anchor[rows], np.zeros(len(worth), np.bool_)
+        wanted, everything = np.zeros(len(worth), np.bool_), np.ones(len(worth), np.bool_)
         for view in self.views.values():
+            view.join(self.excluded, self.options.method == "gnn", worth, everything)
             wanted[view.vector.rows] = True
-        theirs: dict[str, Encodings] = {}
-        for name in self.views.keys() - {"clothes"}:
-            theirs[name] = encode_rows(self.views[name].graph, anchors, wanted, worth)
+        rows, reached = self.shortlist()
+        anchors = self.index.anchor[rows]
+        theirs = {name: view.encode(anchors, wanted) for name, view in self.views.items() if name != "clothes"}
         routes = Routes(identity, clothes, rows, anchors, worth)
         a = routes.route_a(theirs["identity"], self.own_worth)
         places = np.searchsorted(rows, np.sort(reached))
-        places = places[smallest(-(a.feasibility * a.coverage)[places], BRIDGES)]
-        places = places[a.feasibility[places] > 0]
+        places = places[largest((a.feasibility * a.coverage)[places].astype(np.float32), BRIDGES)]
         bridge = np.zeros(len(worth), np.int16)
         bridge[rows[places]], wanted[rows[places]] = places + 1, True
-        theirs["clothes"] = outfits = encode_rows(clothes.graph, anchors, wanted, worth)
+        theirs["clothes"] = outfits = clothes.encode(anchors, wanted)
         self.rows, self.bridge = rows, bridge
         self.links = {"A": a, "B": routes.route_b(outfits), "C": routes.route_c(outfits, a, bridge)}
         overlaps = {name: view.overlap(theirs[name]) for name, view in self.views.items()}

@@ -10,6 +10,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from numba import njit
 
 from faim_core.matching.encoding import Encodings
 from faim_core.matching.view import View
@@ -33,6 +34,20 @@ class Links:
         self.part = self.share * self.strength
         self.feasibility = np.minimum(np.bincount(self.owner, self.part, self.candidates), 1)
         self.coverage = np.minimum(np.bincount(self.owner, self.share * (self.part > 0), self.candidates), 1)
+
+
+@njit(cache=True, nogil=True)
+def feasibility_without(
+    owner: np.ndarray, via: np.ndarray, part: np.ndarray, count: int, places: np.ndarray, avoided: np.ndarray
+) -> np.ndarray:
+    """A route's feasibility at each of those places, had it not gone through the avoided row."""
+    starts, out = np.searchsorted(owner, np.arange(count + 1)), np.empty(len(places), np.float32)
+    for number, place in enumerate(places):
+        total, vias, parts = 0.0, via[starts[place] : starts[place + 1]], part[starts[place] : starts[place + 1]]
+        for link in range(len(vias)):
+            total += parts[link] * (vias[link] != avoided[number])
+        out[number] = total
+    return out
 
 
 @dataclass
@@ -72,12 +87,5 @@ class Routes:
     def route_c(self, outfits: Encodings, a: Links, bridge: np.ndarray) -> Links:
         """Query, by route A to a bridge, by clothes to the candidate. `bridge` is a row's shortlist place plus 1."""
         owner, via, share, last_hop = self.into_outfit(outfits, bridge[outfits.rows])
-        # What route A owes to the candidate itself does not count.
-        count, place = len(self.shortlist), bridge[via] - 1
-        keys, sought = a.owner * len(bridge) + a.via, place * len(bridge) + self.anchors[owner]
-        reach, suspects = a.feasibility[place], np.flatnonzero(self.clothes.dense[self.anchors[owner]])
-        if len(suspects):
-            order = np.argsort(keys)
-            found = order[np.minimum(np.searchsorted(keys, sought[suspects], sorter=order), len(keys) - 1)]
-            reach[suspects] -= a.part[found] * (keys[found] == sought[suspects])
-        return Links(owner, via, share, np.where(reach > 1e-9, reach, 0) * np.sqrt(last_hop), last_hop, count)
+        reach = feasibility_without(a.owner, a.via, a.part, len(self.shortlist), bridge[via] - 1, self.anchors[owner])
+        return Links(owner, via, share, reach * np.sqrt(last_hop), last_hop, len(self.shortlist))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from faim_core.matching.centring import spread_over
+from faim_core.matching.encoding import TICK
 from faim_core.matching.linking import EXACT_UP_TO, TICKS, Table, gpus, link, make_cells, renumber
 from faim_core.matching.vectors import Vectors, pair_cosines
 
@@ -53,13 +54,14 @@ class Space:
         space.scale = float(max(close, min(6 * deviation, 0.9)))
         return space
 
-    def floor_of(self, nearest: np.ndarray, bar: np.ndarray | float) -> np.ndarray:
-        """The floor of crops whose first cosines, and the cosine that a newcomer must beat, are these."""
-        return np.maximum(nearest[..., :NEAREST].sum(-1) * (SHARE_OF_NEAREST.get(self.name, 0) / NEAREST), bar)
+    def floor_of(self, ticks: np.ndarray, bar: np.ndarray | int) -> np.ndarray:
+        """The floor of crops with these lines and bars of a table."""
+        share = SHARE_OF_NEAREST.get(self.name, 0) / NEAREST
+        return np.maximum(ticks[:, :NEAREST].sum(1) * share, bar).astype(np.float32) * TICK
 
     def link(self, rows: np.ndarray) -> None:
         link(self.vectors, self.table, self.centres, self.cell, rows)
-        floor = self.floor_of(self.table.ticks, self.table.bar) / TICKS
+        floor = self.floor_of(self.table.ticks, self.table.bar)
         self.floor = np.where(self.cell >= 0, floor, np.inf).astype(np.float32)
 
     def append(self, vectors: Vectors) -> None:

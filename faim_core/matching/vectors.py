@@ -94,13 +94,3 @@ def scan(jobs: list[tuple[Vectors, np.ndarray]]) -> np.ndarray:
     for other in others:
         other.result()
     return out
-
-
-def smallest(values: np.ndarray, count: int) -> np.ndarray:
-    """The places of the `count` smallest finite values, in order. Of equal values the earlier comes first."""
-    sample = values[:: max(int((len(values) / (8 * count + 1)) ** 0.5), 1)]
-    bound = np.partition(sample, count)[count] if len(sample) > count else np.inf
-    places = np.flatnonzero(values <= min(bound, np.finfo(np.float32).max))
-    if len(places) > 2 * count:
-        places = places[values[places] <= np.partition(values[places], count)[count]]
-    return places[np.argsort(values[places], kind="stable")[:count]]
