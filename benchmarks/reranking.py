@@ -33,7 +33,11 @@ def run(contender: str) -> tuple[float, float, float]:
     start = time.perf_counter()
     distances = rank(features[:QUERIES], features[QUERIES:])
     seconds, memory = time.perf_counter() - start, peak_megabytes()
-    return seconds, memory, score(distances, labels.take(slice(QUERIES)), labels.take(slice(QUERIES, None)))["general"]["mAP"]
+    return (
+        seconds,
+        memory,
+        score(distances, labels.take(slice(QUERIES)), labels.take(slice(QUERIES, None)))["general"]["mAP"],
+    )
 
 
 def main() -> None:

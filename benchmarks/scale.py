@@ -39,7 +39,7 @@ def measure(crops: int, seed: int) -> float:
         time.sleep(0.3)  # BLAS threads spin for a while after a call
         searches += [timed(partial(matcher.search, query, 50))[0] for query in block]
     scan, search = statistics.median(scans), statistics.median(searches)
-    print(f"  search, top 50 with chains: {1000 * search:.1f} ms, {search / scan:.2f} of a float32 scan ({1000 * scan:.1f} ms)")
+    print(f"  search, top 50: {1000 * search:.1f} ms, {search / scan:.2f} of a float32 scan ({1000 * scan:.1f} ms)")
 
     with tempfile.TemporaryDirectory() as folder:
         save_arrays(Path(folder), matcher.state())

@@ -35,9 +35,7 @@ class Features:
             array = np.asarray(given, None if name in ("camera", "track") else np.float32)
             object.__setattr__(self, name, array)
             if array.ndim != (2 if name in SPACES else 1):
-                raise InputError(
-                    f"{name} must have shape {'(n, d)' if name in SPACES else '(n,)'}, not {array.shape}."
-                )
+                raise InputError(f"{name} must have shape {'(n, d)' if name in SPACES else '(n,)'}, not {array.shape}.")
             if len(array) != len(self.original):
                 raise InputError(f"{name} has {len(array)} rows, but original has {len(self.original)}.")
             if name not in ("camera", "track") and array.size and not np.isfinite([array.min(), array.max()]).all():

@@ -31,7 +31,10 @@ class Trial:
         splits, embedder = [dataset.split("query"), dataset.split("gallery")], Embedder(model)
 
         def describe(listed: list[Crop]) -> tuple[Features, list[Crop]]:
-            chunks = [(embedder(pixels.numpy()), crops) for pixels, crops in read_chunks(dataset.root, listed, model.architecture)]
+            chunks = [
+                (embedder(pixels.numpy()), crops)
+                for pixels, crops in read_chunks(dataset.root, listed, model.architecture)
+            ]
             crops = [crop for _, crops in chunks for crop in crops]
             features = Features.concatenate([features for features, _ in chunks])
             return replace(features, camera=np.array([crop.camera for crop in crops])), crops
@@ -45,7 +48,9 @@ class Trial:
 
     def score(self, matcher: Matcher, **options: object) -> Scores:
         """`options` are those of `Matcher.distances`. Without outfit labels, only the general protocol applies."""
-        blocks = (self.queries[start : start + QUERIES_AT_A_TIME] for start in range(0, len(self.queries), QUERIES_AT_A_TIME))
+        blocks = (
+            self.queries[start : start + QUERIES_AT_A_TIME] for start in range(0, len(self.queries), QUERIES_AT_A_TIME)
+        )
         scores = score((row for block in blocks for row in matcher.distances(block, **options)), *self.labels())
         has_outfits = any(crop.outfit for crop in self.gallery_crops)
         return {name: found for name, found in scores.items() if has_outfits or name == "general"}

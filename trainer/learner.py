@@ -35,7 +35,17 @@ class Learner:
         rest = set(network.parameters())
         groups = []
         for share, modules in (
-            (1.0, [network.to_original, network.to_identity, network.to_clothes, network.reliability_head, objective, self.teacher]),
+            (
+                1.0,
+                [
+                    network.to_original,
+                    network.to_identity,
+                    network.to_clothes,
+                    network.reliability_head,
+                    objective,
+                    self.teacher,
+                ],
+            ),
             (settings.identity_rate, [network.identity_branch, network.close_up]),
         ):
             parameters = [parameter for module in modules if module for parameter in module.parameters()]

@@ -1,10 +1,12 @@
-"""A training recipe: a preset, changed by a TOML file and by flags."""
+"""A training recipe: a preset, changed by flags."""
 
 from __future__ import annotations
 
+import json
+import math
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping
+from dataclasses import MISSING, dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,12 @@ from faim_core.errors import FaimError
 from faim_core.model.architecture import Architecture
 
 PRESETS = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))
+CHOICES: dict[str, tuple[object, ...]] = {
+    "stages": (3, 4),
+    "last_stride": (1, 2),
+    "optimiser": ("adam", "adamw"),
+    "schedule": ("cosine", "steps"),
+}
 
 
 @dataclass(frozen=True)
@@ -52,10 +60,47 @@ def weights_source(setting: str) -> bool | Path:
     return setting != "none" and (Path(setting) if setting else True)
 
 
+def parse_changes(changes: Iterable[str]) -> dict[str, Any]:
+    """Read NAME=VALUE pairs. A value that is no number and not true or false is text."""
+    parsed = {}
+    for name, _, value in (change.partition("=") for change in changes):
+        try:
+            parsed[name.strip()] = json.loads(value)
+        except ValueError:
+            parsed[name.strip()] = value
+    return parsed
+
+
+def check(name: str, value: Any) -> None:
+    usual = (PRESETS["compact"] | {f.name: f.default for f in fields(Settings) if f.default is not MISSING}).get(name)
+    if usual is None:
+        raise FaimError(f"There is no setting named {name}. docs/training.md lists them.")
+    if name in CHOICES:
+        fits, wanted = value in CHOICES[name], " or ".join(map(str, CHOICES[name]))
+    elif isinstance(usual, bool | str):
+        fits, wanted = type(value) is type(usual), "true or false" if isinstance(usual, bool) else "text"
+    elif isinstance(usual, int):
+        least = 0 if name in ("outfits_per_person", "seed") else 2 if name == "people_per_batch" else 1
+        fits, wanted = type(value) is int and least <= value < 2**31, f"a whole number, at least {least}"
+    else:
+        fits, wanted = type(value) in (int, float) and 0 <= value < math.inf, "a number that is not negative"
+    if not fits:
+        raise FaimError(f"The setting {name} cannot be {value!r}. It must be {wanted}.")
+
+
 def make_settings(preset: str, changes: Mapping[str, Any]) -> Settings:
+    for name, value in changes.items():
+        check(name, value)
     values = PRESETS[preset] | dict(changes)
-    shape = {field.name for field in fields(Architecture)}
-    if unknown := values.keys() - shape - {field.name for field in fields(Settings)}:
-        raise FaimError(f"There is no setting named {min(unknown)}. docs/training.md lists them.")
-    architecture = Architecture(**{name: value for name, value in values.items() if name in shape})
-    return Settings(architecture, **{name: value for name, value in values.items() if name not in shape})
+    names = {field.name for field in fields(Architecture)}
+    shape = Architecture(**{name: value for name, value in values.items() if name in names})
+    cell = 2**shape.stages * shape.last_stride  # pixels under one row of the last map
+    if shape.height % (cell * shape.stripes):
+        raise FaimError(
+            f"The height does not divide into {shape.stripes} stripes. Make it a multiple of {cell * shape.stripes}."
+        )
+    if shape.close_up and shape.height % (3 * 2 ** (shape.stages + 1)):
+        raise FaimError(
+            f"With close_up, the height must be a multiple of {3 * 2 ** (shape.stages + 1)}. Change one of them."
+        )
+    return Settings(shape, **{name: value for name, value in values.items() if name not in names})

@@ -22,7 +22,10 @@ class Teacher(nn.Module):
         shape = student.architecture
         with torch.no_grad():
             channels, rows, columns = student.eval().analyse(torch.zeros(1, 3, shape.height, shape.width))[1].shape[1:]
-        self.size, self.kind = (PATCH * rows, PATCH * columns), torch.bfloat16 if device.type == "cuda" else torch.float32
+        self.size, self.kind = (
+            (PATCH * rows, PATCH * columns),
+            torch.bfloat16 if device.type == "cuda" else torch.float32,
+        )
         frozen = create_pretrained(NAME, weights, img_size=self.size).to(device, self.kind).eval()
         self.look = frozen.forward_features  # not a child module, so it is neither trained nor saved
         self.mean, self.std = student.mean.to(device), student.std.to(device)

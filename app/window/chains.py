@@ -147,8 +147,11 @@ class RouteRow(QFrame):
             self.pictures[1:], self.hops, chain.similarities, [*chain.intermediaries, self.candidate]
         ):
             crop = self.search.crops[row]
-            title = "Candidate" if row == self.candidate else crop.camera or "Intermediary"
-            picture.present(self.pixels.get(crop.id), [title, when(crop)], crop_tooltip(crop))
+            day, _, clock = when(crop).partition(" ")
+            caption = [f"{crop.camera or 'Intermediary'} {clock}".strip(), day]
+            if row == self.candidate:
+                caption = ["Candidate", ""]
+            picture.present(self.pixels.get(crop.id), caption, crop_tooltip(crop))
             hop.present(similarity)
 
 
@@ -169,7 +172,9 @@ class ChainPanel(QWidget):
         self.setMinimumWidth(480)
         self.clear()
 
-    def clear(self, hint: str = "After a search, the pictures that link your query to a candidate appear here.") -> None:
+    def clear(
+        self, hint: str = "After a search, the pictures that link your query to a candidate appear here."
+    ) -> None:
         self.hint.setText(hint)
         self.summary.clear()
         self.hint.show()

@@ -70,7 +70,9 @@ class NewCase(QDialog):
         self.name, self.purpose = QLineEdit(), QLineEdit(placeholderText="Why this search is made")
         self.location, self.problem = QLineEdit(str(user_documents_path())), label(role="strong")
         self.location.setAccessibleName("Location")
-        browse = button("Browse…", lambda: choose_folder(self, "Keep the case in", lambda p: self.location.setText(str(p))))
+        browse = button(
+            "Browse…", lambda: choose_folder(self, "Keep the case in", lambda p: self.location.setText(str(p)))
+        )
         browse.setAutoDefault(False)
         place = QHBoxLayout()
         place.addWidget(self.location)

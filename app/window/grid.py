@@ -67,7 +67,7 @@ class Tile(QStyledItemDelegate):
     def __init__(self, parent: QListView, headline: bool) -> None:
         super().__init__(parent)
         self.headline, self.line = headline, parent.fontMetrics().height()
-        width = parent.fontMetrics().horizontalAdvance("2000-00-00 00:00") + 8
+        width = parent.fontMetrics().horizontalAdvance("2000-00-00 00:00") + 2
         self.size = QSize(width, PICTURE + 12 + (2 + headline) * self.line)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
@@ -91,7 +91,7 @@ class Tile(QStyledItemDelegate):
             painter.setFont(font)
             painter.setPen(option.palette.text().color() if strong else QUIET)
             place = QRect(box.x(), box.y() + PICTURE + 7 + number * self.line, box.width(), self.line)
-            line = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, box.width() - 4)
+            line = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, box.width())
             painter.drawText(place, Qt.AlignmentFlag.AlignCenter, line)
         painter.restore()
 
@@ -113,7 +113,7 @@ class Grid(QListView):
         self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setBatchSize(5000)
         self.setUniformItemSizes(True)
-        self.setSpacing(2)
+        self.setSpacing(1)
         self.setMouseTracking(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)

@@ -26,7 +26,9 @@ def check_display() -> None:
             ctypes.CDLL(str(path))
         except OSError as error:
             library = str(error).partition(":")[0]
-            raise FaimError(f"The window needs the system library {library}. Install it; README.md lists the packages.") from error
+            raise FaimError(
+                f"The window needs the system library {library}. Install it; README.md lists the packages."
+            ) from error
 
 
 def launch(folder: Path | None) -> None:

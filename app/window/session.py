@@ -49,6 +49,7 @@ class Session(QObject):
         for worker in self.workers:
             worker.failed.connect(self.failed)
         self.progressed.connect(self.reload_now_and_then)
+        self.finder.submit(lambda: self.searcher.warm_up())
 
     @cached_property
     def searcher(self) -> Searcher:
@@ -72,6 +73,7 @@ class Session(QObject):
 
         self.cancelled.clear()
         self.indexer.submit(job, lambda _: self.end_indexing())
+        self.reload()
 
     def end_indexing(self) -> None:
         self.indexing_ended.emit(self.cancelled.is_set())

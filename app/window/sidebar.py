@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +17,6 @@ from app.wording import counted, printable, tally
 from faim_core.model.card import card_lines
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from faim_core.case.indexing import Progress
     from faim_core.case.searching import Search
 
@@ -65,12 +64,14 @@ class SourcesBox(QWidget):
         self.skipped_files: list[dict[str, Any]] = []
         self.folders = QListWidget()
         self.folders.setAccessibleName("Sources")
-        self.folders.setTextElideMode(Qt.TextElideMode.ElideLeft)
+        self.folders.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.folders.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.folders.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.folders.setMinimumHeight(40)
         self.tally, self.stage = label(role="quiet"), label()
-        self.add = button("Add a folder…", lambda: dialogs.choose_folder(self, "Add a folder of crops", self.index), "primary")
+        self.add = button(
+            "Add a folder…", lambda: dialogs.choose_folder(self, "Add a folder of crops", self.index), "primary"
+        )
         self.skipped = button("Skipped files", self.list_skipped)
         self.bar, self.cancel = QProgressBar(), button("Cancel", session.cancelled.set)
         self.bar.setAccessibleName("Indexing")
@@ -114,7 +115,8 @@ class SourcesBox(QWidget):
     def show_contents(self, contents: Contents) -> None:
         self.folders.clear()
         for source in contents.status["sources"]:
-            item = QListWidgetItem(printable(source["path"] + ("" if source["online"] else " (offline)")), self.folders)
+            name = f"{Path(source['path']).name} ({source['found']:,}{'' if source['online'] else ', offline'})"
+            item = QListWidgetItem(printable(name), self.folders)
             item.setToolTip(tooltip(source["path"], counted(source["found"], "file")))
         self.tally.setText(tally(contents.status))
         self.skipped_files = contents.status["skipped"]
@@ -129,7 +131,9 @@ class Sidebar(QWidget):
         super().__init__()
         case = session.case
         self.query, self.sources = QueryBox(session), SourcesBox(session)
-        self.model = button("About the model", lambda: dialogs.show_text(self, "Model card", card_lines(case.model.card)))
+        self.model = button(
+            "About the model", lambda: dialogs.show_text(self, "Model card", card_lines(case.model.card))
+        )
         self.setFixedWidth(16 * self.fontMetrics().height())
         layout = QVBoxLayout(self)
         layout.addWidget(self.query)

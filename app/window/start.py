@@ -55,11 +55,17 @@ class StartPage(QWidget):
         column.setSpacing(14)
         column.addStretch(2)
         column.addWidget(label("FAIM", "title"))
-        column.addWidget(label("Find a person among your crops, even in other clothes, and see why.", "heading"))
+        column.addWidget(label("Search for a person, even in other clothes, and see why.", "heading"))
         column.addLayout(actions)
         column.addWidget(self.recent_heading)
         column.addWidget(self.recent)
-        column.addWidget(label("FAIM finds candidates for you to review; it identifies nobody. Your files are only read, and nothing leaves this computer.", "quiet"))
+        column.addWidget(
+            label(
+                "FAIM finds candidates for you to review; it identifies nobody. "
+                "Your files are only read, and nothing leaves this computer.",
+                "quiet",
+            )
+        )
         column.addStretch(3)
         QHBoxLayout(self).addWidget(page)
         self.list_recent()

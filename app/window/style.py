@@ -28,7 +28,9 @@ QPushButton#primary {{ background: {ACCENT.name()}; color: white; border: 2px so
     border-radius: 4px; font-weight: 600; }}
 QPushButton#primary:hover, QPushButton#primary:focus {{ border-color: #0d3468; }}
 QPushButton#primary:disabled {{ background: #9db2cf; border-color: #9db2cf; }}
-QTabBar::tab {{ padding: 6px 18px; }}
+QTabBar::tab {{ padding: 7px 18px; border: none; border-bottom: 3px solid transparent; }}
+QTabBar::tab:selected {{ border-color: {ACCENT.name()}; }}
+QFrame#notice {{ background: #fff6dd; }}
 """
 
 
@@ -75,7 +77,9 @@ def to_pixmap(pixels: np.ndarray) -> QPixmap:
 
 def draw_fitted(painter: QPainter, box: QRect, picture: QPixmap) -> QRect:
     """Draw a picture as large as fits in the middle of a box, and return where it went."""
-    place = QRect(box.topLeft(), picture.size().scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1)))
+    place = QRect(
+        box.topLeft(), picture.size().scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
+    )
     place.moveCenter(box.center())
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawPixmap(place, picture)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from app.window.chains import ChainPanel
 from app.window.grid import Grid
@@ -18,6 +18,7 @@ from faim_core.matching.hits import Hit
 if TYPE_CHECKING:
     from faim_core.case.searching import Search
 
+NO_CROPS = "No crops yet. Add a folder of person crops on the left."
 NO_RESULTS = "Click a crop in the gallery to search for that person."
 
 
@@ -32,10 +33,17 @@ class Workspace(QWidget):
         self.session = session
         self.search: Search | None = None
         self.sidebar, self.chains = Sidebar(session), ChainPanel()
-        self.gallery = Grid(session.case, "Gallery", "No crops yet. Add a folder of person crops on the left.")
+        self.gallery = Grid(session.case, "Gallery", NO_CROPS)
         self.results = Grid(session.case, "Results", NO_RESULTS, headline=True)
         self.more = button("More", lambda: session.search(top=session.top + PAGE))
         self.more.setEnabled(False)
+        self.notice, self.searched = QFrame(), label()
+        self.again = button("Search again", session.search)
+        self.notice.setObjectName("notice")
+        row = QHBoxLayout(self.notice)
+        row.addWidget(self.searched, 1)
+        row.addWidget(self.again)
+        self.notice.hide()
         results = QWidget()
         foot = QHBoxLayout()
         foot.setContentsMargins(8, 0, 8, 6)
@@ -43,6 +51,7 @@ class Workspace(QWidget):
         foot.addWidget(self.more)
         column = QVBoxLayout(results)
         column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.notice)
         column.addWidget(self.results)
         column.addLayout(foot)
         self.tabs = QTabWidget()
@@ -70,6 +79,17 @@ class Workspace(QWidget):
     def show_contents(self, contents: Contents) -> None:
         self.gallery.crops.show(contents.ids)
         self.tabs.setTabText(0, f"Gallery ({len(contents.ids):,})")
+        self.gallery.placeholder = (
+            "Indexing. Crops appear here as they are done." if self.session.indexer.busy else NO_CROPS
+        )
+        self.gallery.viewport().update()
+        self.check_currency()
+
+    def check_currency(self) -> None:
+        """Say so when the results do not cover the gallery as it is now."""
+        searched = self.search.searched if self.search else 0
+        self.searched.setText(f"These results cover the {searched:,} crops that the gallery held then.")
+        self.notice.setVisible(bool(self.search) and searched != len(self.gallery.crops.ids))
 
     def pick(self, index: QModelIndex) -> None:
         if crop := index.data(Qt.ItemDataRole.UserRole):
@@ -82,6 +102,7 @@ class Workspace(QWidget):
             self.results.crops.show([])
             self.chains.clear("Searching…")
         self.more.setEnabled(False)
+        self.notice.hide()
         self.tabs.setCurrentIndex(1)
 
     def show_results(self, search: Search | None) -> None:
@@ -89,6 +110,7 @@ class Workspace(QWidget):
         self.results.placeholder = "The gallery holds no other crop to compare with." if search else NO_RESULTS
         ids = [search.crops[hit.index].id for hit in hits] if search else []
         self.results.crops.show(ids, [headline(rank, hit) for rank, hit in enumerate(hits, 1)])
+        self.check_currency()
         self.more.setEnabled(len(hits) == self.session.top)
         if not hits:
             self.chains.clear()

@@ -124,10 +124,16 @@ class Case:
         """Every file is accounted for: found = indexed + duplicates + len(skipped)."""
         count = "SELECT count(*) FROM files WHERE path > ? AND path < ?"
         with self.connect() as db, db.atomic():
-            found, readable, indexed = db.execute("SELECT count(*), count(crop), count(DISTINCT crop) FROM files").fetchone()
+            found, readable, indexed = db.execute(
+                "SELECT count(*), count(crop), count(DISTINCT crop) FROM files"
+            ).fetchone()
             skipped = db.execute("SELECT path, reason FROM files WHERE crop IS NULL ORDER BY path").fetchall()
             sources = [
-                {"path": path, "found": db.execute(count, store.below(path)).fetchone()[0], "online": Path(path).is_dir()}
+                {
+                    "path": path,
+                    "found": db.execute(count, store.below(path)).fetchone()[0],
+                    "online": Path(path).is_dir(),
+                }
                 for path in [os.fsdecode(path) for (path,) in db.execute("SELECT path FROM sources ORDER BY path")]
             ]
         return {

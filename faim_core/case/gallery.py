@@ -84,5 +84,7 @@ class Gallery:
                 shutil.rmtree(old, ignore_errors=True)  # Windows keeps files that a window has mapped
             partial.rename(final)
         except OSError as error:
-            raise FaimError(f"Cannot write to {self.folder}: {error.strerror}. Free some space and index again.") from error
+            raise FaimError(
+                f"Cannot write to {self.folder}: {error.strerror}. Free some space and index again."
+            ) from error
         self.stored_revision = self.revision

@@ -88,7 +88,9 @@ def file_row(found: Found, picture: Picture | None) -> list[object]:
 
 def save(case: Case, db: Database, batch: list[Read]) -> None:
     pictures = {picture.sha256: picture for _, picture in batch if picture}
-    new = [p for p in pictures.values() if not db.execute("SELECT 1 FROM crops WHERE sha256 = ?", [p.sha256]).fetchone()]
+    new = [
+        p for p in pictures.values() if not db.execute("SELECT 1 FROM crops WHERE sha256 = ?", [p.sha256]).fetchone()
+    ]
     features = case.embedder(np.stack([picture.pixels for picture in new])) if new else None
     with db.atomic():
         for picture, vectors, reliability in zip(new, pack(features), features.reliability) if features else ():
@@ -128,7 +130,10 @@ def survey(db: Database, folder: Path, cancel: Event) -> tuple[list[Found], list
 
 
 def index(
-    case: Case, folders: Sequence[Path], report: Callable[[Progress], None] = lambda _: None, cancel: Event | None = None
+    case: Case,
+    folders: Sequence[Path],
+    report: Callable[[Progress], None] = lambda _: None,
+    cancel: Event | None = None,
 ) -> None:
     """Add or refresh folders. Setting `cancel` stops after the current batch and keeps what is done."""
     cancel = cancel or Event()

@@ -17,6 +17,7 @@ from faim_core.errors import FaimError
 from faim_core.features import Features
 from faim_core.intake.decode import UnreadableImageError, decode, read_bytes
 from faim_core.matching.hits import Hit, Route
+from faim_core.matching.matcher import Matcher
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Search:
     id: int
     images: list[QueryImage]
     query_reliability: float
+    searched: int  # how many crops the gallery held
     hits: list[Hit]
     crops: dict[int, Crop]
 
@@ -74,6 +76,12 @@ class Searcher:
     def __init__(self, case: Case) -> None:
         self.case, self.gallery = case, Gallery(case)
 
+    def warm_up(self) -> None:
+        """Load the matcher's compiled code before the first search needs it. A new installation compiles it here."""
+        vectors = np.repeat(np.eye(4), 4, 0)
+        features = Features(vectors, vectors, vectors, np.ones(len(vectors)))
+        Matcher(features).search(features[0])
+
     def open_image(self, source: Path | Crop) -> QueryImage:
         try:
             if isinstance(source, Crop):
@@ -103,7 +111,9 @@ class Searcher:
             hits = self.gallery.matcher.search(features, top, method=method, clothes=clothes, exclude=inside)
             rows = {row for hit in hits for row in hit.rows()}
             crops = read_crops(db, [int(ids[row]) for row in rows])
-        found = Search(0, images, float(features.reliability.max()), hits, {row: crops[ids[row]] for row in rows})
+        found = Search(
+            0, images, float(features.reliability.max()), len(ids), hits, {row: crops[ids[row]] for row in rows}
+        )
         request = {
             "images": [{"path": str(image.path), "sha256": image.sha256} for image in images],
             "top": top,

@@ -41,7 +41,9 @@ def create_tables(db: Database) -> None:
     # The revision tells at a glance whether stored neighbour graphs still fit the gallery.
     db.execute("CREATE TABLE revision AS SELECT 0 AS number")
     for change in ("INSERT", "UPDATE", "DELETE"):
-        db.execute(f"CREATE TRIGGER on_{change} AFTER {change} ON files BEGIN UPDATE revision SET number = number + 1; END")
+        db.execute(
+            f"CREATE TRIGGER on_{change} AFTER {change} ON files BEGIN UPDATE revision SET number = number + 1; END"
+        )
     db.execute("PRAGMA user_version = 1")
 
 

@@ -44,7 +44,9 @@ def records(
             continue
         record = dict.fromkeys(header, "") | dict(zip(header, cells))
         if any(cells[len(header) :]):
-            raise FaimError(f"{path}, line {line}: there are more cells than columns. Quote cells that hold a separator.")
+            raise FaimError(
+                f"{path}, line {line}: there are more cells than columns. Quote cells that hold a separator."
+            )
         if empty := [name for name in required if not record[name]]:
             raise FaimError(f"{path}, line {line}: the {empty[0]} is missing. Fill it in, or remove the line.")
         yield line, record

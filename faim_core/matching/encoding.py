@@ -63,7 +63,9 @@ def weigh(lines: Graph, chosen: Array, floor: Array, own_rows: Array) -> tuple[A
 
 
 @njit(cache=True, nogil=True)
-def choose_smoothing(lines: Graph, chosen: Array, rows: Array, weights: Array, gallery: int) -> tuple[Array, Array, Array]:
+def choose_smoothing(
+    lines: Graph, chosen: Array, rows: Array, weights: Array, gallery: int
+) -> tuple[Array, Array, Array]:
     """Which neighbourhoods each crop mixes, and their shares (Eq. 12).
 
     The first are the crops' own, numbered from 0. The rest are those of the gallery rows that are returned.

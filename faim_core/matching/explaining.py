@@ -105,5 +105,12 @@ def explain(ranking: Ranking, top: int, most_chains: int | None) -> list[Hit]:
     places[np.append(ranking.rows, -1)[places] != rows] = len(ranking.rows)
     terms = zip(HOPS, ranking.feasibility[:, places].tolist(), ranking.route_distance[:, places].tolist())
     routes = [map(make_route, zip(s, d, describe_route(ranking, name, places, most_chains))) for name, s, d in terms]
-    numbers = (rows, ranking.distances[rows], direct_ranks(ranking, rows), ranking.d[rows], ranking.d_o[places], ranking.penalty[rows])
+    numbers = (
+        rows,
+        ranking.distances[rows],
+        direct_ranks(ranking, rows),
+        ranking.d[rows],
+        ranking.d_o[places],
+        ranking.penalty[rows],
+    )
     return list(map(Hit, *(column.tolist() for column in numbers), (dict(zip(HOPS, three)) for three in zip(*routes))))

@@ -62,7 +62,9 @@ class Index:
     def check(self, features: Features) -> None:
         for name, space in self.spaces.items():
             if (given := getattr(features, name).shape[1]) != (size := space.vectors.codes.shape[1]):
-                raise InputError(f"{name} has {given} dimensions, but the gallery's has {size}. Use one model for both.")
+                raise InputError(
+                    f"{name} has {given} dimensions, but the gallery's has {size}. Use one model for both."
+                )
 
     def centre(self, query: Features) -> dict[str, np.ndarray]:
         places = self.centring.places(label_keys(query.camera, len(query)))
@@ -118,7 +120,9 @@ class Index:
         state = {name: getattr(self, name) for name in ROW_ARRAYS}
         state |= {"cameras": self.centring.cameras, "counts": np.array([self.built, self.changes])}
         for name, space in self.spaces.items():
-            state |= {f"{name}-{key}": array for key, array in (space.state() | {"means": self.centring.means[name]}).items()}
+            state |= {
+                f"{name}-{key}": array for key, array in (space.state() | {"means": self.centring.means[name]}).items()
+            }
         return state
 
     @staticmethod

@@ -47,7 +47,9 @@ class Ranking:
         self.views = self.look(query)
         by_clothes = {"any": {"clothes": 1, "identity": index.identity_weight}, "same": {"clothes": 1}}
         self.evidence = {basis: 1} if basis else by_clothes.get(options.clothes, {"identity": 1})
-        terms = [(self.views[name].cosines, weight / index.spaces[name].scale) for name, weight in self.evidence.items()]
+        terms = [
+            (self.views[name].cosines, weight / index.spaces[name].scale) for name, weight in self.evidence.items()
+        ]
         self.d = direct_distances(*terms[0], *terms[-1])
         clothes = self.views["clothes"]
         self.penalty = np.zeros(len(self.d), np.float32)

@@ -71,7 +71,10 @@ class Routes:
         rows, weights = self.clothes.vector
         trust = max(float(weights @ self.worth[rows] + (1 - weights.sum()) * own_worth), ADEQUATE)
         last_hop = self.identity.space.between(via, self.shortlist[owner])
-        share, strength = self.clothes.dense[via] * self.worth[via] / trust, np.sqrt(self.clothes.similarity(via) * last_hop)
+        share, strength = (
+            self.clothes.dense[via] * self.worth[via] / trust,
+            np.sqrt(self.clothes.similarity(via) * last_hop),
+        )
         return Links(owner, via, share, strength, last_hop, len(self.shortlist))
 
     def into_outfit(self, outfits: Encodings, reached: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -82,7 +85,9 @@ class Routes:
     def route_b(self, outfits: Encodings) -> Links:
         """Query, by identity to an intermediary, by clothes to the candidate."""
         owner, via, share, last_hop = self.into_outfit(outfits, self.identity.dense[outfits.rows])
-        return Links(owner, via, share, np.sqrt(self.identity.similarity(via) * last_hop), last_hop, len(self.shortlist))
+        return Links(
+            owner, via, share, np.sqrt(self.identity.similarity(via) * last_hop), last_hop, len(self.shortlist)
+        )
 
     def route_c(self, outfits: Encodings, a: Links, bridge: np.ndarray) -> Links:
         """Query, by route A to a bridge, by clothes to the candidate. `bridge` is a row's shortlist place plus 1."""

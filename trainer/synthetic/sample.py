@@ -35,5 +35,7 @@ def write_sample(out: Path, numbers: range, seed: int) -> int:
         folder = out / f"cam{camera + 1}" / f"track{track:03d}"
         folder.mkdir(parents=True, exist_ok=True)
         for frame, shot in enumerate(shots):
-            (folder / f"{time + timedelta(seconds=2 * frame):%Y%m%d-%H%M%S}-person{number:02d}.jpg").write_bytes(shot.jpeg)
+            (folder / f"{time + timedelta(seconds=2 * frame):%Y%m%d-%H%M%S}-person{number:02d}.jpg").write_bytes(
+                shot.jpeg
+            )
     return len(passes) * FRAMES
