@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from faim_core.model.embedder import mixed_precision
 from faim_core.model.network import Network
 from trainer.augment import augment
 from trainer.losses import Objective
@@ -71,11 +72,11 @@ class Learner:
             group["lr"] = settings.learning_rate * group["share"] * rate_share(settings.schedule, progress)
         self.optimiser.zero_grad()
         crops = self.augment(pixels, settings.warp, settings.recolour, settings.erasing)
-        with torch.autocast("cuda", torch.bfloat16, enabled=self.device.type == "cuda"):
+        with mixed_precision(self.device):
             outputs, maps = self.describe(crops)
         losses = self.compare(outputs, person, outfit)
         if self.teacher:
             losses["distillation"] = settings.distillation * self.teacher(crops, maps)
-        sum(losses.values()).backward()
+        torch.stack(list(losses.values())).sum().backward()
         self.optimiser.step()
         return {name: loss.detach() for name, loss in losses.items()}

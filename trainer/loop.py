@@ -66,7 +66,7 @@ def train(dataset: Dataset, out: Path, settings: Settings) -> ModelFile:
                 batch = pixels[rows].to(device, non_blocking=True)
                 losses = learner.step(batch, person[rows], outfit[rows], step / (settings.epochs * steps))
                 bar.update()
-            if not sum(losses.values(), torch.zeros((), device=device)).isfinite():
+            if not all(loss.isfinite() for loss in losses.values()):
                 raise FaimError(f"The loss stopped being a number in epoch {epoch}. Lower learning_rate.")
             scores = validation.run(network)
             shown = [f"{name} loss {loss:.3f}" for name, loss in losses.items()]

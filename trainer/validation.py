@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from faim_core.errors import FaimError
+from faim_core.model.embedder import mixed_precision
 from faim_core.model.network import Network, Outputs
 from trainer.datasets import Crop, Labels
 from trainer.metrics import Scores, score
@@ -37,7 +38,7 @@ class Validation:
         """Calibrate the network, and score direct search with the feature that each protocol is meant for."""
         network.eval()
         device = network.calibration.device
-        with torch.autocast("cuda", torch.bfloat16, enabled=device.type == "cuda"):
+        with mixed_precision(device):
             parts = [network.describe(batch.to(device)) for batch in self.pixels.split(128)]
         network.train()
         outputs = Outputs(*(torch.cat(column) for column in zip(*parts)))

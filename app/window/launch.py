@@ -16,18 +16,20 @@ from faim_core.errors import FaimError
 
 def check_display() -> None:
     """Qt aborts the process when it lacks a screen or a system library, so name the cause first."""
-    if sys.platform != "linux" or os.environ.get("QT_QPA_PLATFORM", "xcb") != "xcb":
+    if sys.platform != "linux":
         return
-    if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise FaimError("There is no screen to open the window on. Run this on a desktop, or see `faim --help`.")
-    plugin = "libqwayland.so" if os.environ.get("WAYLAND_DISPLAY") else "libqxcb.so"
-    for path in Path(PySide6.__file__).parent.glob(f"Qt/plugins/platforms/{plugin}"):
+    libraries = ["lib/libQt6Gui.so.6"]
+    if os.environ.get("QT_QPA_PLATFORM", "xcb") == "xcb":
+        if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+            raise FaimError("There is no screen to open the window on. Run this on a desktop, or see `faim --help`.")
+        libraries += [] if os.environ.get("WAYLAND_DISPLAY") else ["plugins/platforms/libqxcb.so"]
+    for path in [path for name in libraries for path in Path(PySide6.__file__).parent.glob(f"Qt/{name}")]:
         try:
             ctypes.CDLL(str(path))
         except OSError as error:
-            library = str(error).partition(":")[0]
+            missing = str(error).partition(":")[0]
             raise FaimError(
-                f"The window needs the system library {library}. Install it; README.md lists the packages."
+                f"The window needs the system library {missing}. README.md lists what to install."
             ) from error
 
 

@@ -40,7 +40,7 @@ def nearest(vectors: Vectors, rows: np.ndarray, targets: np.ndarray, count: int)
     """Yield blocks of those rows, with the cosines and places of their nearest targets."""
     import faiss
 
-    index = faiss.IndexFlatIP(targets.shape[1])
+    index: faiss.Index = faiss.IndexFlatIP(targets.shape[1])
     index.add(targets)
     if gpus():
         index = faiss.index_cpu_to_all_gpus(index)

@@ -40,7 +40,7 @@ class Matcher:
 
     def options(self, query: Features, given: dict[str, Any]) -> Options:
         self.index.check(query)
-        return Options(**{"method": self.method} | given)
+        return Options(given.pop("method", self.method), **given)
 
     def search(self, query: Features, top: int = 50, *, chains: int | None = 5, **options: Any) -> list[Hit]:
         """The best hits, one from each track, with up to `chains` chains a route. Several rows are one person."""

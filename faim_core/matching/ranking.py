@@ -45,8 +45,11 @@ class Ranking:
         self.own_worth = float(np.square(query.reliability).mean())
         self.excluded, self.hidden, self.spoken_for = index.exclusions(options.exclude, options.allowed)
         self.views = self.look(query)
-        by_clothes = {"any": {"clothes": 1, "identity": index.identity_weight}, "same": {"clothes": 1}}
-        self.evidence = {basis: 1} if basis else by_clothes.get(options.clothes, {"identity": 1})
+        by_clothes: dict[str, dict[str, float]] = {
+            "any": {"clothes": 1, "identity": index.identity_weight},
+            "same": {"clothes": 1},
+        }
+        self.evidence = {basis: 1.0} if basis else by_clothes.get(options.clothes, {"identity": 1.0})
         terms = [
             (self.views[name].cosines, weight / index.spaces[name].scale) for name, weight in self.evidence.items()
         ]
@@ -80,17 +83,21 @@ class Ranking:
         return views
 
     def shortlist(self) -> tuple[np.ndarray, np.ndarray]:
-        """The crops worth scoring, and among them those that the routes reach whatever the filter."""
+        """The crops worth scoring, and among them those that would be without a filter, which may be bridges."""
         identity, clothes, size = self.views["identity"], self.views["clothes"], len(self.d)
         bodies = added([identity.spread(strongest(clothes.vector, SEEDS)), identity.vector], size)
         others = [view.vector for name, view in self.views.items() if name != "identity"]
         reach = added([bodies, clothes.spread(strongest(bodies, 2 * SEEDS)), *others], size)
-        reached = strongest(reach, REACHED_SHORTLIST).rows
-        rows = {*reached.tolist(), *smallest(self.direct, DIRECT_SHORTLIST).tolist()}
+
+        def gather(direct: np.ndarray) -> set[int]:
+            shown = direct[reach.rows] < np.inf
+            reached = strongest(Sparse(reach.rows[shown], reach.weights[shown]), REACHED_SHORTLIST)
+            return {*reached.rows.tolist(), *smallest(direct, DIRECT_SHORTLIST).tolist()}
+
+        rows = core = gather(self.direct)
         if self.options.allowed is not None:
-            shown = self.direct[reach.rows] < np.inf
-            rows.update(strongest(Sparse(reach.rows[shown], reach.weights[shown]), REACHED_SHORTLIST).rows.tolist())
-        return np.sort(np.fromiter(rows, np.int64)), reached
+            core = gather(np.where(clothes.graph[2] < np.inf, self.d + self.penalty, np.float32(np.inf)))
+        return np.sort(np.fromiter(rows | core, np.int64)), np.sort(np.fromiter(core, np.int64))
 
     def rerank(self) -> None:
         identity, clothes, worth = self.views["identity"], self.views["clothes"], self.index.worth
@@ -98,12 +105,12 @@ class Ranking:
         for view in self.views.values():
             view.join(self.excluded, self.options.method == "gnn", worth, everything)
             wanted[view.vector.rows] = True
-        rows, reached = self.shortlist()
+        rows, core = self.shortlist()
         anchors = self.index.anchor[rows]
         theirs = {name: view.encode(anchors, wanted) for name, view in self.views.items() if name != "clothes"}
         routes = Routes(identity, clothes, rows, anchors, worth)
         a = routes.route_a(theirs["identity"], self.own_worth)
-        places = np.searchsorted(rows, np.sort(reached))
+        places = np.searchsorted(rows, core)
         places = places[largest((a.feasibility * a.coverage)[places].astype(np.float32), BRIDGES)]
         bridge = np.zeros(len(worth), np.int16)
         bridge[rows[places]], wanted[rows[places]] = places + 1, True

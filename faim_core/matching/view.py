@@ -24,7 +24,8 @@ def sum_entries(rows: np.ndarray, weights: np.ndarray, gallery: int) -> tuple[np
 
 
 def added(vectors: list[Sparse], gallery: int) -> Sparse:
-    return vectors[0] if len(vectors) == 1 else Sparse(*sum_entries(*map(np.concatenate, zip(*vectors)), gallery))
+    rows, weights = map(np.concatenate, zip(*vectors))
+    return vectors[0] if len(vectors) == 1 else Sparse(*sum_entries(rows, weights, gallery))
 
 
 class View:

@@ -14,6 +14,12 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 on a GPU that has it. It has float32's range, so nothing overflows."""
+    able = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.autocast(device.type, torch.bfloat16, enabled=able)
+
+
 class Embedder:
     def __init__(self, model: ModelFile) -> None:
         self.device = best_device()
@@ -25,7 +31,7 @@ class Embedder:
         """Describe one or more crops, stacked after `Architecture.resize`."""
         parts = []
         for batch in torch.from_numpy(pixels).split(self.batch):
-            with torch.autocast("cuda", torch.float16, enabled=self.device.type == "cuda"):
+            with mixed_precision(self.device):
                 *features, clarity = self.network.describe(batch.to(self.device))
             parts.append(Features(*(x.cpu().numpy() for x in (*features, self.network.reliability(clarity)))))
         return Features.concatenate(parts)

@@ -19,7 +19,7 @@ from trainer.synthetic.paint import (
     ramp,
     rgba,
 )
-from trainer.synthetic.raster import Array, vertex_normals
+from trainer.synthetic.raster import Array, floats, vertex_normals
 
 HAIR: Palette = {
     (20, 18, 18): 8,
@@ -87,7 +87,7 @@ def body_shape(rng: Generator, female: bool, old: float, ancestry: Array, spread
 def make_skin(rng: Generator, female: bool, tone: float, hair: Array, scalp: float) -> Array:
     names = [k.split("/")[0] for k in pack() if k.startswith("skin_") and ("female" in k) == female]
     rgb = texture(rng.choice([n for n in names if female or ("dark" in n) == (tone > 2.5)]))[..., :3]
-    target = np.float32([np.interp(tone, range(5), channel) for channel in SKIN_TONES.T])
+    target = floats([np.interp(tone, range(5), channel) for channel in SKIN_TONES.T])
     rgb *= target * rng.normal(1, 0.012, 3) / np.median(rgb[::4, ::4], axis=(0, 1))
     x, y, z = texels("body")[:3]
     x = abs(x)
@@ -166,7 +166,7 @@ def make_person(rng: Generator, varied: bool) -> Person:
     brow = f"eyebrow{rng.integers(1, 13):03d}"
     brow_alpha = np.clip(cv2.blur(texture(brow)[..., 3], (7, 7)) * rng.uniform(1.5, 3), 0, 255)
     x, y = texels("eyes")[:2]
-    eye = blend(np.float32([150, 138, 130]), np.float32([35, 28, 24]), np.hypot(abs(x) - 0.3, y - 7.28) < 0.07)
+    eye = blend(floats([150, 138, 130]), floats([35, 28, 24]), np.hypot(abs(x) - 0.3, y - 7.28) < 0.07)
     face = [fit(brow, verts, normals, rgba(0.6 * tint + 12, brow_alpha), 0.01), fit("eyes", verts, normals, rgba(eye))]
     gait = {
         "stride": rng.uniform(0.68, 1.0),

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from trainer.synthetic.raster import Array
+from trainer.synthetic.raster import Array, floats
 from trainer.synthetic.scenery import make_ground, make_wall, untidy
 
 CAMERAS = 8
@@ -60,7 +60,7 @@ def plain_cameras(seed: int) -> list[Camera]:
             height,
             (rng.uniform(30, 70), rng.uniform(-130, 130)),
             direct,
-            np.float32([1 + warmth, rng.normal(1, 0.02), 1 - warmth]) * exposure,
+            floats([1 + warmth, rng.normal(1, 0.02), 1 - warmth]) * exposure,
             gamma=rng.uniform(0.85, 1.2),
             saturation=rng.uniform(0.65, 1.05),
             haze=haze,

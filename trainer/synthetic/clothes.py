@@ -22,7 +22,7 @@ from trainer.synthetic.paint import (
     rgba,
 )
 from trainer.synthetic.pose import rest_to_hanging
-from trainer.synthetic.raster import Array
+from trainer.synthetic.raster import Array, floats
 
 
 def add_bag(rng: Generator, person: Person, rgb: Array, place: Array) -> list[Mesh]:
@@ -49,7 +49,7 @@ def add_bag(rng: Generator, person: Person, rgb: Array, place: Array) -> list[Me
         hand = 9 if side > 0 else 17
         bag = blob(np.array([0, -1.2 - radii[1], 0]), radii, hand, cover, 0.4)
         hang = rest_to_hanging(joints, hand - 2, 8.0)[1]
-        return [replace(bag, verts=np.float32(bag.verts @ hang + joints[hand]), normals=np.float32(bag.normals @ hang))]
+        return [replace(bag, verts=floats(bag.verts @ hang + joints[hand]), normals=floats(bag.normals @ hang))]
     line = np.interp(y, [0.8, 5.6], [1.7, -1.0 if rng.random() < 0.55 else 1.1])
     rgb[(abs(side * x - line) < 0.16) & (arm < 0.05)] = tint
     hip = body[abs(body[:, 1] - joints[0, 1] + 0.6) < 0.2, 0]
@@ -72,7 +72,7 @@ def add_cap(rng: Generator, person: Person) -> list[Mesh]:
         away = person.hair.verts - centre
         reach = np.maximum(np.linalg.norm(away / radii, axis=1) / 0.96, 1)
         squeeze = 1 + (reach - 1) * ramp(away[:, 1], -0.35, 0)
-        parts.append(replace(person.hair, verts=np.float32(centre + away / squeeze[:, None])))
+        parts.append(replace(person.hair, verts=floats(centre + away / squeeze[:, None])))
     return parts
 
 

@@ -18,7 +18,7 @@ from trainer.synthetic.paint import (
     noise,
     scatter,
 )
-from trainer.synthetic.raster import Array
+from trainer.synthetic.raster import Array, floats
 
 
 def cloth_colour(rng: Generator, palette: Palette, person: Person, varied: bool) -> Array:
@@ -87,9 +87,11 @@ def cloth(rng: Generator, name: str, tint: Array, pattern: str) -> Array:
 def creased(rng: Generator, name: str, rgb: Array, wash: float = 0.7) -> Array:
     """Add the baked shadows, the cloth's fading and random folds."""
     baked, (x, y, z, _, _) = texture(name) / 127.5, texels(name)
-    u = np.float32(128 + 20 * x + 9 * z + rng.uniform(-8, 8) * y)
-    v = np.float32(128 + 13 * y + rng.uniform(3, 14) * abs(x))
-    folds = cv2.remap(noise(rng, 55, 22) + noise(rng, 14, 45), u, v, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+    u = floats(128 + 20 * x + 9 * z + rng.uniform(-8, 8) * y)
+    v = floats(128 + 13 * y + rng.uniform(3, 14) * abs(x))
+    folds: Array = cv2.remap(
+        noise(rng, 55, 22) + noise(rng, 14, 45), u, v, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT
+    )
     folds *= rng.uniform(0.025, 0.06)
     gain = np.clip(baked[..., 0], 0.35, 1.2) ** 0.7 * np.clip(baked[..., 1], 0.4, 1.8) ** wash * (1 + folds)
     return (rgb + 8) * gain[..., None] - 8 + 45 * folds[..., None]

@@ -16,7 +16,7 @@ import numpy as np
 from trainer.synthetic.paint import (
     rgba,
 )
-from trainer.synthetic.raster import Array, vertex_normals
+from trainer.synthetic.raster import Array, floats, vertex_normals
 
 PELVIS, CHEST, HEAD = 0, 3, 5
 
@@ -78,7 +78,7 @@ def blob(centre: Array, radii: tuple[float, ...] | Array, bone: int, rgb: Array,
     verts = (np.sign(sphere) * abs(sphere) ** roundness * radii + centre).astype(np.float32)
     a = np.arange(n * n).reshape(n, n)[:-1, :-1].ravel()
     tris = np.r_[np.c_[a, a + n, a + 1], np.c_[a + 1, a + n, a + n + 1]].astype(np.int32)
-    bones, weights = np.full((n * n, 4), bone, np.uint8), np.tile(np.float32([1, 0, 0, 0]), (n * n, 1))
+    bones, weights = np.full((n * n, 4), bone, np.uint8), np.tile(floats([1, 0, 0, 0]), (n * n, 1))
     return Mesh(
         verts,
         vertex_normals(verts, tris),

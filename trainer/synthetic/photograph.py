@@ -12,7 +12,7 @@ from trainer.synthetic.body import Person
 from trainer.synthetic.cameras import Camera, develop
 from trainer.synthetic.mesh import HEAD, Mesh
 from trainer.synthetic.pose import pose, turn
-from trainer.synthetic.raster import Array, light_vertices, rasterise, shade, skin
+from trainer.synthetic.raster import Array, floats, light_vertices, rasterise, shade, skin
 from trainer.synthetic.scenery import TILE, TILE_SCALE
 
 SHADOW_SIZE, SHADOW_SCALE = 128, 5.5  # shadow map: pixels, pixels per decimetre
@@ -44,7 +44,7 @@ def transform(matrix: Array, verts: Array) -> Array:
 def place(mesh: Mesh, bones: Array, at: Array, sun: Array, view: Array, direct: float) -> Placed:
     """`sun` is a rotation whose last column points at the light."""
     verts, normals = skin(mesh.verts, mesh.normals, mesh.bones, mesh.weights, bones)
-    verts += np.float32([at[0], -verts[:, 1].min(), at[1]])
+    verts += floats([at[0], -verts[:, 1].min(), at[1]])
     axes = sun.T * np.array([[SHADOW_SCALE], [SHADOW_SCALE], [-1]])
     to_light = np.c_[axes, [SHADOW_SIZE / 2, SHADOW_SIZE / 2, 0] - axes @ [at[0], 9, at[1]]]
     lit = transform(to_light, verts)
@@ -83,7 +83,7 @@ def background(rng: Generator, camera: Camera, matrix: Array, size: tuple[int, i
         to_image = matrix[:, [0, 2, 3]] @ np.linalg.inv(figure.ground_to_shadow)
         image *= 1 - (0.15 + 0.5 * camera.direct) * cv2.warpPerspective(figure.shadow, to_image, size)[..., None]
     along, foot = turn(y=rng.uniform(-35, 35))[0], np.array([0, 0, -rng.uniform(14, 100)])
-    (x0, y0, _), (x1, y1, _) = project(matrix, np.float32([foot - 5 * along, foot + 5 * along]))
+    (x0, y0, _), (x1, y1, _) = project(matrix, floats([foot - 5 * along, foot + 5 * along]))
     above = np.arange(size[1])[:, None] < y0 + (np.arange(size[0]) - x0) * (y1 - y0) / (x1 - x0)
     if above.any():
         wall = plane(camera.walls[spot], along, np.array([0, 1, 0]), foot, np.array([rng.uniform(0, TILE), 0]))
@@ -100,7 +100,7 @@ def obstacle(rng: Generator, camera: Camera, size: tuple[int, int]) -> Array:
     mask = [post, railing, below > 0][rng.integers(3)]
     left, top = rng.integers(0, TILE - 128, 2)
     paint = cv2.resize(camera.walls[rng.integers(len(camera.walls))][top : top + 128, left : left + 48], size)
-    return np.float32(np.dstack([paint * rng.uniform(0.5, 1), np.ones_like(x)]) * mask[..., None])
+    return floats(np.dstack([paint * rng.uniform(0.5, 1), np.ones_like(x)]) * mask[..., None])
 
 
 def photograph(

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import csv
 import multiprocessing
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -96,6 +96,7 @@ class Crowd:
     def add_truth(self, rows: list[list[object]]) -> None:
         path = self.out / "truth.csv"
         earlier = list(csv.reader(path.read_text("utf-8").splitlines()))[1:] if path.exists() else []
-        table = {str(row[0]): row for row in [*earlier, *rows]}
+        table: dict[str, Sequence[object]] = {row[0]: row for row in earlier}
+        table |= {str(row[0]): row for row in rows}
         with path.open("w", newline="", encoding="utf-8") as file:
             csv.writer(file, lineterminator="\n").writerows([COLUMNS, *(table[key] for key in sorted(table))])

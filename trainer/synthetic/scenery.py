@@ -14,7 +14,7 @@ from trainer.synthetic.paint import (
     noise,
     scatter,
 )
-from trainer.synthetic.raster import Array
+from trainer.synthetic.raster import Array, floats
 
 TILE, TILE_SCALE = 512, 7.0  # scenery textures: the same
 
@@ -40,7 +40,7 @@ WALLS: Palette = {
 
 
 def weathered(rng: Generator, image: Array) -> Array:
-    grain = sum(rng.uniform(0.01, 0.05) * noise(rng, n, n, TILE) for n in (6, 24, 90, 400))
+    grain = np.asarray(sum(rng.uniform(0.01, 0.05) * noise(rng, n, n, TILE) for n in (6, 24, 90, 400)))
     return np.clip(image * (1 + grain[..., None]), 0, 255).astype(np.uint8)
 
 
@@ -60,7 +60,7 @@ def make_ground(rng: Generator) -> Array:
     image = brickwork(rng, GROUNDS, 0.5)
     if rng.random() < 0.4:  # a kerb and a verge
         edge = rng.integers(80, 200)
-        image[:edge] = np.float32([98, 114, 72]) * (1 + 0.14 * noise(rng, 150, 150, TILE))[:edge, :, None]
+        image[:edge] = floats([98, 114, 72]) * (1 + 0.14 * noise(rng, 150, 150, TILE))[:edge, :, None]
         image[edge : edge + 10], image[edge + 10 : edge + 13] = 185, 70
     for _ in range(rng.integers(0, 4)):  # road paint and seams
         at, paint = rng.integers(TILE), [(225, 225, 222), (205, 182, 80), (62, 62, 62)][rng.choice([0, 0, 1, 2])]
@@ -75,14 +75,14 @@ def make_wall(rng: Generator) -> Array:
     image = brickwork(rng, WALLS, 0.5)
     image[: rng.integers(4, 30)] *= rng.uniform(0.4, 0.9)
     for _ in range(rng.integers(6, 28)):  # doors, windows, signs, posts and bins
-        x, y = int(rng.integers(TILE)), int(rng.choice([0, rng.integers(160)]))
+        x, y = int(rng.integers(TILE)), int(rng.choice([0, int(rng.integers(160))]))
         corner = (x + int(rng.choice([5, 25, 45, 80])), y + int(rng.integers(15, 150)))
         cv2.rectangle(image, (x, y), corner, colour(rng, TOPS if rng.random() < 0.35 else WALLS).tolist(), -1)
         cv2.rectangle(image, (x, y), corner, colour(rng, WALLS).tolist(), 2)
     if rng.random() < 0.2:  # shrubs
         leaves = noise(rng, 100, 100, TILE)
         bush = noise(rng, 6, 8, TILE) + 0.25 * leaves > np.linspace(-0.8, 3, TILE)[:, None]
-        image[bush] = np.float32([68, 84, 54]) * (1 + 0.3 * leaves[bush, None])
+        image[bush] = floats([68, 84, 54]) * (1 + 0.3 * leaves[bush, None])
     return weathered(rng, image)
 
 
