@@ -15,7 +15,7 @@ from numba import njit
 from faim_core.matching.encoding import Encodings
 from faim_core.matching.view import View
 
-ADEQUATE = 0.25  # an outfit whose crops' mean worth is lower than this cannot reach full feasibility
+ADEQUATE = 0.1  # an outfit whose crops' mean worth is lower than this cannot reach full feasibility
 BRIDGES = 96  # how many of route A's best ends route C goes on from
 
 

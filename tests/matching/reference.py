@@ -5,7 +5,7 @@ It starts from the gallery's centred unit vectors and levels, and scores every c
 
 import numpy as np
 
-K, K2, ADEQUATE, BRIDGES, TICKS = 64, 6, 0.25, 96, 32000
+K, K2, ADEQUATE, BRIDGES, TICKS = 64, 6, 0.1, 96, 32000
 
 
 class DenseSpace:
