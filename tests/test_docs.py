@@ -1,0 +1,30 @@
+"""The manual covers the product, and its Python runs."""
+
+import re
+from pathlib import Path
+
+from app.cli import main
+from trainer.settings import PRESETS
+
+ROOT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def test_every_command_and_setting_is_documented():
+    assert [name for name in main.commands if f"`faim {name} " not in page("commands.md")] == []
+    assert [name for name in PRESETS["compact"] if f"`{name}`" not in page("training.md")] == []
+
+
+def test_the_python_example_runs():
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page("python.md"), re.DOTALL)[1], names)
+    assert len(names["hits"]) == 50 and names["distances"].shape == (10, 1000)
+
+
+def test_links_lead_somewhere():
+    for source in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"]\(([^)#]+)", source.read_text("utf-8")):
+            assert (source.parent / target).exists(), (source, target)
