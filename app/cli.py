@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from app.commands import cases, models
+from app.commands import cases, models, records
 from app.commands.shared import PATH
 from app.wording import explain, printable
 from faim_core.errors import FaimError
@@ -51,5 +51,7 @@ def open_case(case: Path) -> None:
     show_window(case)
 
 
-for command in (cases.new, cases.index, cases.search, cases.status, models.train, models.evaluate, models.render):
-    main.add_command(command)
+for module in (cases, records, models):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            main.add_command(command)

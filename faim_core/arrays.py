@@ -11,7 +11,7 @@ from faim_core.files import replacing
 
 
 def save_arrays(folder: Path, arrays: Mapping[str, np.ndarray]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(0o700, parents=True, exist_ok=True)
     for name, array in arrays.items():
         with replacing(folder / f"{name}.npy") as file:
             np.save(file, array, allow_pickle=False)

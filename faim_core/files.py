@@ -11,8 +11,10 @@ from typing import BinaryIO
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
+    """The file is readable by its owner alone."""
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
     try:
+        partial.touch(0o600)
         with partial.open("wb") as file:
             yield file
             file.flush()

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+from PIL import Image
 
 from app.cli import main
 from resources import SAMPLE_GALLERY
@@ -48,9 +49,14 @@ def shared():
 
 
 @pytest.fixture
-def crops(tmp_path):
-    """A folder with the 24 sample crops of one person, to change at will."""
-    for path in SAMPLE_GALLERY.rglob("*person01.jpg"):
+def people_in_crops():
+    return "1"
+
+
+@pytest.fixture
+def crops(tmp_path, people_in_crops):
+    """A folder with 24 sample crops of each of those people, to change at will."""
+    for path in SAMPLE_GALLERY.rglob(f"*person0[{people_in_crops}].jpg"):
         copy = tmp_path / "crops" / path.relative_to(SAMPLE_GALLERY)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
@@ -69,3 +75,17 @@ def sample_case(faim, tmp_path_factory):
     faim("new", folder, "--purpose", "A test")
     faim("index", folder, SAMPLE_GALLERY)
     return folder
+
+
+@pytest.fixture
+def worked(faim, case, crops, tmp_path):
+    """A case with an outside query, a marked candidate and a second search that led nowhere."""
+    faim("index", case, crops)
+    first, *_, last = sorted(crops.rglob("*.jpg"))
+    still = Image.new("RGB", (640, 480))
+    still.paste(person := Image.open(first), (100, 50))
+    still.save(tmp_path / "still.png")
+    results = faim("search", case, tmp_path / "still.png", "--box", 100, 50, *person.size)["results"]
+    faim("mark", case, results[1]["path"], "possible", "--note", "Same scar")
+    faim("search", case, last, "--clothes", "changed")
+    return results

@@ -87,7 +87,7 @@ def test_every_file_is_accounted_for(faim, case, crops):
     os.mkfifo(crops / "pipe.jpg")
     before = {path: path.read_bytes() for path in crops.rglob("*") if path.is_file()}
     status = faim("index", case, crops)
-    assert counts(status) == (24, 1, 5) and status == faim("status", case)
+    assert counts(status) == (24, 1, 5) and status == faim("status", case) | {"unmatched_metadata": []}
     reasons = {Path(file["path"]).name: file["reason"] for file in status["skipped"]}
     assert reasons["half.jpg"] == "truncated JPEG" and reasons["empty.jpg"] == "empty file"
     assert "half.jpg: truncated JPEG" in faim.run("status", case).stdout

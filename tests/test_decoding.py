@@ -3,6 +3,7 @@
 import io
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from faim_core.intake.decode import UnreadableImageError, decode
 from resources import SAMPLE_GALLERY
 
 JPEG = min(SAMPLE_GALLERY.rglob("*.jpg")).read_bytes()
+HEIC = (Path(__file__).parent / "data" / "first-sample.heic").read_bytes()
 CLEAN = Image.open(io.BytesIO(JPEG)).convert("RGB")
 GREY = CLEAN.convert("L")
 T = Image.Transpose
@@ -49,11 +51,12 @@ def test_exif_orientation_is_undone(kind, orientation):
         (saved(CLEAN.convert("RGBA"), "PNG"), CLEAN),
         (saved(CLEAN.quantize(), "PNG"), CLEAN),
         (saved(CLEAN, "BMP"), CLEAN),
+        (HEIC, CLEAN),
         (saved(GREY, "JPEG", quality=98), GREY),
         (saved(Image.fromarray(np.asarray(GREY, np.uint16) * 257), "PNG"), GREY),
         (saved(Image.fromarray(np.asarray(GREY, np.uint16) * 257), "TIFF"), GREY),
     ],
-    ids=["cmyk", "damaged-exif", "alpha", "palette", "bmp", "grey", "16-bit-png", "16-bit-tiff"],
+    ids=["cmyk", "damaged-exif", "alpha", "palette", "bmp", "heic", "grey", "16-bit-png", "16-bit-tiff"],
 )
 def test_other_forms_give_the_same_pixels(data, expected):
     assert difference(data, expected) < 3.5
@@ -68,8 +71,8 @@ def test_too_many_pixels_are_refused_from_the_header(side):
         decode(bytes(png))
 
 
-@given(st.sampled_from(["JPEG", "PNG", "WEBP", "BMP", "TIFF"]), st.floats(0, 0.95))
+@given(st.sampled_from(["JPEG", "PNG", "WEBP", "BMP", "TIFF", "HEIC"]), st.floats(0, 0.95))
 def test_a_file_cut_short_is_refused(kind, share):
-    data = saved(CLEAN, kind)
+    data = HEIC if kind == "HEIC" else saved(CLEAN, kind)
     with pytest.raises(UnreadableImageError):
         decode(data[: int(share * len(data))])

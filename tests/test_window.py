@@ -175,7 +175,7 @@ def test_indexing_shows_progress_can_be_cancelled_and_goes_on(user, case):
     user.choose(sources.add, SAMPLE_GALLERY)
     user.settle()
     user.click(user.page.again)
-    assert user.results() and user.page.search.searched == 600 and not user.page.notice.isVisible()
+    assert user.results() and user.page.search.gallery["crops"] == 600 and not user.page.notice.isVisible()
 
 
 def test_closing_during_indexing_keeps_what_was_done(user, faim, case):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from faim_core.errors import FaimError
-from faim_core.intake.table import read_table
+from faim_core.intake.table import label, read_table
 
 SPLITS = ("train", "query", "gallery")
 
@@ -75,11 +75,6 @@ def read_layout(root: Path, layout: Layout) -> Iterator[tuple[str, Crop]]:
         for name in sorted(os.listdir(root / folder)) if (root / folder).is_dir() else []:  # noqa: PTH208
             if match := pattern.fullmatch(name):
                 yield split, Crop(f"{folder}/{name}", *match.group("person", "camera", "outfit"))
-
-
-def label(cell: str) -> str:
-    """Spreadsheets turn 007 into 7 or 7.0, and all three name one person."""
-    return str(int(match[1])) if (match := re.fullmatch(r"(\d+)(?:[.,]0+)?", cell)) else cell
 
 
 def read_manifest(path: Path) -> Iterator[tuple[str, Crop]]:

@@ -1,17 +1,27 @@
-"""Commands that work on a case."""
+"""Commands that fill a case and search it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from app.commands.shared import PATH, clothes_option, json_option, method_option, model_option, report
-from app.wording import CAUTION, tally
+from app.commands.shared import (
+    PATH,
+    case_argument,
+    clothes_option,
+    json_option,
+    method_option,
+    model_option,
+    open_case,
+    report,
+)
+from app.wording import CAUTION, counted, tally
 
-case_argument = click.argument("folder", metavar="CASE", type=PATH)
+if TYPE_CHECKING:
+    from faim_core.case.query import Box
 
 
 def status_lines(status: dict[str, Any]) -> Iterator[str]:
@@ -22,6 +32,24 @@ def status_lines(status: dict[str, Any]) -> Iterator[str]:
     yield tally(status)
     for file in status["skipped"]:
         yield f"Skipped {file['path']}: {file['reason']}"
+    for path in status["whole_frames"]:
+        yield f"Indexed, but it looks like a whole frame and not a crop: {path}"
+    yield from unmatched_lines(status)
+
+
+def unmatched_lines(outcome: dict[str, Any]) -> Iterator[str]:
+    for path in outcome.get("unmatched_metadata", []):
+        yield f"The metadata names no such file: {path}"
+
+
+def preview_lines(seen: dict[str, Any]) -> Iterator[str]:
+    yield f"{counted(seen['found'], 'file')}, {seen['with_time']:,} with a time, in {counted(seen['tracks'], 'track')}"
+    yield "Cameras: " + (", ".join(f"{name} ({count:,})" for name, count in seen["cameras"].items()) or "unknown")
+    for example in seen["examples"]:
+        facts = ", ".join(f"{name} {example[name] or 'unknown'}" for name in ("camera", "time", "track"))
+        yield f"{example['path']}: {facts}"
+    yield from unmatched_lines(seen)
+    yield "Nothing was indexed."
 
 
 def result_lines(results: list[dict[str, Any]]) -> Iterator[str]:
@@ -52,15 +80,24 @@ def new(folder: Path, purpose: str, model: Path, as_json: bool) -> None:
 @click.command()
 @case_argument
 @click.argument("sources", metavar="FOLDER...", nargs=-1, required=True, type=PATH)
+@click.option("--metadata", type=PATH, help="A CSV file with the columns path and any of camera, time and track.")
+@click.option("--pattern", help='How files are named, such as "{camera}/{time:%Y%m%d_%H%M%S}_{track}.jpg".')
+@click.option("--preview", is_flag=True, help="Show the cameras, times and tracks that would be read, and stop.")
 @json_option
-def index(folder: Path, sources: tuple[Path, ...], as_json: bool) -> None:
+def index(
+    folder: Path, sources: tuple[Path, ...], metadata: Path | None, pattern: str | None, preview: bool, as_json: bool
+) -> None:
     """Add or refresh folders of crops. Run again, it does only what is left."""
+    case = open_case(folder)
+    if preview:
+        from faim_core.case.planning import make_plan
+
+        report(seen := make_plan(case, sources, pattern, metadata).preview(), preview_lines(seen), as_json)
+        return
     from tqdm import tqdm
 
     from faim_core.case import indexing
-    from faim_core.case.case import Case
 
-    case = Case(folder)
     with tqdm(unit=" files", disable=None, leave=False) as bar:
 
         def show(progress: indexing.Progress) -> None:
@@ -69,8 +106,8 @@ def index(folder: Path, sources: tuple[Path, ...], as_json: bool) -> None:
                 bar.reset(progress.total)
             bar.update(progress.done - bar.n)
 
-        indexing.index(case, sources, show)
-    report(state := case.status(), status_lines(state), as_json)
+        state = indexing.index(case, sources, show, pattern=pattern, metadata=metadata)
+    report(state, status_lines(state), as_json)
 
 
 @click.command()
@@ -79,15 +116,26 @@ def index(folder: Path, sources: tuple[Path, ...], as_json: bool) -> None:
 @click.option("--top", type=click.IntRange(1), default=20, show_default=True, help="How many candidates to list.")
 @method_option
 @clothes_option
+@click.option(
+    "--box",
+    "boxes",
+    type=int,
+    nargs=4,
+    multiple=True,
+    metavar="LEFT TOP WIDTH HEIGHT",
+    help="Where the person is in a still. Give one for each image.",
+)
 @json_option
-def search(folder: Path, images: tuple[Path, ...], top: int, method: str, clothes: str, as_json: bool) -> None:
+def search(
+    folder: Path, images: tuple[Path, ...], top: int, method: str, clothes: str, boxes: tuple[Box, ...], as_json: bool
+) -> None:
     """Rank the gallery. Several images are one person."""
-    from faim_core.case.case import Case
+    from faim_core.case.query import Settings
     from faim_core.case.searching import Searcher
 
-    found = Searcher(Case(folder)).search(images, top, method, clothes)
+    found = Searcher(open_case(folder)).search(images, Settings(top, method, clothes), boxes)
     results = found.results()
-    report({"id": found.id, "results": results}, result_lines(results), as_json)
+    report({"id": found.id, "results": results}, [f"Search {found.id}", *result_lines(results)], as_json)
 
 
 @click.command()
@@ -95,6 +143,34 @@ def search(folder: Path, images: tuple[Path, ...], top: int, method: str, clothe
 @json_option
 def status(folder: Path, as_json: bool) -> None:
     """Show counts, sources, the model, and every file that was not indexed."""
-    from faim_core.case.case import Case
+    report(state := open_case(folder).status(), status_lines(state), as_json)
 
-    report(state := Case(folder).status(), status_lines(state), as_json)
+
+@click.command()
+@case_argument
+@click.argument("name")
+@click.option("--zone", help="The time zone that its clock keeps, such as Europe/London.")
+@click.option("--offset", type=click.IntRange(-(10**9), 10**9), help="Seconds to add to what its clock shows.")
+@json_option
+def camera(folder: Path, name: str, zone: str | None, offset: int | None, as_json: bool) -> None:
+    """Set a camera's time zone and clock offset."""
+    from faim_core.case.clocks import set_clock
+
+    with open_case(folder).connect() as db:
+        clock = set_clock(db, name, zone, offset)
+    report(clock._asdict(), [f"{name}: zone {clock.zone or 'unknown'}, offset {clock.offset:+} s"], as_json)
+
+
+@click.command()
+@case_argument
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
+@click.option("--allow-missing", is_flag=True, help="Go on although some files are missing or altered.")
+@json_option
+def relink(folder: Path, old: Path, new: Path, allow_missing: bool, as_json: bool) -> None:
+    """Point a source at its new place, checking hashes."""
+    from faim_core.case import relinking
+
+    found = relinking.relink(open_case(folder), old, new, allow_missing)
+    lines = [f"Relinked {counted(found['matched'], 'file')}.", *(f"Not found: {path}" for path in found["missing"])]
+    report(found, lines, as_json)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,8 +13,12 @@ from app.wording import printable
 from faim_core.matching.options import CLOTHES, METHODS
 from resources import STARTER_MODEL
 
+if TYPE_CHECKING:
+    from faim_core.case.case import Case
+
 PATH = click.Path(path_type=Path, readable=False)
 
+case_argument = click.argument("folder", metavar="CASE", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 model_option = click.option("--model", type=PATH, default=STARTER_MODEL, help="A model file. [default: the starter]")
 method_option = click.option(
@@ -23,6 +27,12 @@ method_option = click.option(
 clothes_option = click.option(
     "--clothes", type=click.Choice(CLOTHES), default="any", show_default=True, help="The clothes that are sought."
 )
+
+
+def open_case(folder: Path) -> Case:
+    from faim_core.case.case import Case
+
+    return Case(folder)
 
 
 def report(document: dict[str, Any], lines: Iterable[str], as_json: bool) -> None:

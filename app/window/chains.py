@@ -11,12 +11,11 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QSizePolicy, QT
 
 from app.window.style import BODY_COLOUR, CLOTHES_COLOUR, crop_tooltip, draw_fitted, label, to_pixmap, tooltip, when
 from app.wording import printable
-from faim_core.matching.hits import HOPS, Hit, Route
+from faim_core.matching.hits import HOP_NAMES, HOPS, Hit, Route
 
 if TYPE_CHECKING:
     from faim_core.case.searching import Search
 
-HOP_NAMES = {"clothes": "clothes", "identity": "body"}
 FEASIBILITY = "How good this route's intermediaries are, from 0 to 1. It is not a probability of identity."
 
 

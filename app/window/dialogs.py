@@ -42,7 +42,7 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
 
 
 def choose_image(parent: QWidget, then: Callable[[Path], object]) -> None:
-    kinds = "Images (*.jpg *.jpeg *.png *.webp *.bmp *.tif *.tiff);;All files (*)"
+    kinds = "Images (*.jpg *.jpeg *.png *.webp *.bmp *.tif *.tiff *.heic *.heif);;All files (*)"
     dialog = QFileDialog(parent, "Choose a crop of the person sought", filter=kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(lambda path: then(Path(path)))

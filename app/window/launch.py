@@ -14,23 +14,24 @@ from faim_core.case.case import Case
 from faim_core.errors import FaimError
 
 
-def check_display() -> None:
-    """Qt aborts the process when it lacks a screen or a system library, so name the cause first."""
-    if sys.platform != "linux":
-        return
-    libraries = ["lib/libQt6Gui.so.6"]
-    if os.environ.get("QT_QPA_PLATFORM", "xcb") == "xcb":
-        if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-            raise FaimError("There is no screen to open the window on. Run this on a desktop, or see `faim --help`.")
-        libraries += [] if os.environ.get("WAYLAND_DISPLAY") else ["plugins/platforms/libqxcb.so"]
-    for path in [path for name in libraries for path in Path(PySide6.__file__).parent.glob(f"Qt/{name}")]:
+def check_libraries(*plugins: str) -> None:
+    """On Linux, Qt aborts the process when it lacks a system library, so name the cause first."""
+    for path in [
+        path for name in ("lib/libQt6Gui.so.6", *plugins) for path in Path(PySide6.__file__).parent.glob(f"Qt/{name}")
+    ]:
         try:
             ctypes.CDLL(str(path))
         except OSError as error:
             missing = str(error).partition(":")[0]
-            raise FaimError(
-                f"The window needs the system library {missing}. README.md lists what to install."
-            ) from error
+            raise FaimError(f"Qt needs the system library {missing}. README.md lists what to install.") from error
+
+
+def check_display() -> None:
+    wants_x11 = sys.platform == "linux" and os.environ.get("QT_QPA_PLATFORM", "xcb") == "xcb"
+    wants_x11 = wants_x11 and not os.environ.get("WAYLAND_DISPLAY")
+    if wants_x11 and not os.environ.get("DISPLAY"):
+        raise FaimError("There is no screen to open the window on. Run this on a desktop, or see `faim --help`.")
+    check_libraries(*["plugins/platforms/libqxcb.so"] * wants_x11)
 
 
 def launch(folder: Path | None) -> None:

@@ -14,6 +14,7 @@ from PySide6.QtCore import QObject, Signal
 
 from app.window.jobs import Worker
 from faim_core.case.case import Case, Crop
+from faim_core.case.query import Settings
 
 if TYPE_CHECKING:
     from faim_core.case.searching import Search, Searcher
@@ -83,13 +84,13 @@ class Session(QObject):
         """Search with a new query, or again with the current one."""
         self.query, self.top = query or self.query, top
         if self.query:
-            request = (self.query, self.top, self.method, self.clothes)
+            query, settings = self.query, Settings(self.top, self.method, self.clothes)
             self.search_started.emit()
-            self.finder.submit(lambda: self.searcher.search(*request), self.search_ended.emit)
+            self.finder.submit(lambda: self.searcher.search(query, settings), self.search_ended.emit)
 
     def read_pictures(self, search: Search, rows: set[int]) -> None:
-        def job() -> dict[int, np.ndarray]:
-            return {search.crops[row].id: self.case.picture(search.crops[row]) for row in rows}
+        def job() -> dict[int, np.ndarray | None]:
+            return {crop.id: self.case.picture(crop.path, crop.sha256) for crop in (search.crops[row] for row in rows)}
 
         self.reader.submit(job, self.pictures_read.emit)
 

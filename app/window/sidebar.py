@@ -68,7 +68,7 @@ class SourcesBox(QWidget):
         self.folders.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.folders.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.folders.setMinimumHeight(40)
-        self.tally, self.stage = label(role="quiet"), label()
+        self.tally, self.frames, self.stage = label(role="quiet"), label(), label()
         self.add = button(
             "Add a folder…", lambda: dialogs.choose_folder(self, "Add a folder of crops", self.index), "primary"
         )
@@ -77,7 +77,7 @@ class SourcesBox(QWidget):
         self.bar.setAccessibleName("Indexing")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        widgets = (self.folders, self.tally, self.skipped, self.stage, self.bar, self.cancel, self.add)
+        widgets = (self.folders, self.tally, self.frames, self.skipped, self.stage, self.bar, self.cancel, self.add)
         for widget in (label("Sources", "heading"), *widgets):
             layout.addWidget(widget)
         self.skipped.hide()
@@ -119,6 +119,10 @@ class SourcesBox(QWidget):
             item = QListWidgetItem(printable(name), self.folders)
             item.setToolTip(tooltip(source["path"], counted(source["found"], "file")))
         self.tally.setText(tally(contents.status))
+        frames = contents.status["whole_frames"]
+        self.frames.setText(f"{counted(len(frames), 'picture')} may be whole frames, in which no one would be found.")
+        self.frames.setToolTip(tooltip(*frames[:10]))
+        self.frames.setVisible(bool(frames))
         self.skipped_files = contents.status["skipped"]
         self.skipped.setVisible(bool(self.skipped_files))
 

@@ -87,7 +87,7 @@ class Workspace(QWidget):
 
     def check_currency(self) -> None:
         """Say so when the results do not cover the gallery as it is now."""
-        searched = self.search.searched if self.search else 0
+        searched = self.search.gallery["crops"] if self.search else 0
         self.searched.setText(f"These results cover the {searched:,} crops that the gallery held then.")
         self.notice.setVisible(bool(self.search) and searched != len(self.gallery.crops.ids))
 

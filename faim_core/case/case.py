@@ -9,7 +9,6 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,8 +17,10 @@ import numpy as np
 from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
-from faim_core.case import store
+from faim_core.case import log, store
+from faim_core.case.clocks import Clock, cameras, read_clocks
 from faim_core.errors import FaimError
+from faim_core.files import replacing
 from faim_core.intake.decode import UnreadableImageError, decode, read_bytes
 from faim_core.model.file import ModelFile
 
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 DATABASE = "case.db"
 MODEL = "model.safetensors"
+# A standing person's crop is tall. A wide picture of some size is a whole frame, in which no one would be found.
+WHOLE_FRAMES = "SELECT path FROM gallery WHERE width >= height AND width >= 320 ORDER BY path"
 
 
 @dataclass(frozen=True)
@@ -42,15 +45,24 @@ class Crop:
     time: str | None
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
-
-
 def read_crops(db: Database, ids: Iterable[int]) -> dict[int, Crop]:
     sql = """SELECT id, path, sha256, width, height, reliability, camera, time
         FROM gallery WHERE id IN (SELECT value FROM json_each(?))"""
     rows = db.execute(sql, [json.dumps(list(ids))])
-    return {id: Crop(id, Path(os.fsdecode(path)), *rest) for id, path, *rest in rows}
+    clocks = read_clocks(db)
+    return {
+        id: Crop(
+            id,
+            Path(os.fsdecode(path)),
+            sha256,
+            width,
+            height,
+            reliability,
+            camera,
+            clocks.get(camera, Clock()).correct(time),
+        )
+        for id, path, sha256, width, height, reliability, camera, time in rows
+    }
 
 
 class Case:
@@ -68,14 +80,24 @@ class Case:
             raise FaimError("The purpose is empty. Say why this case exists.")
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise FaimError(f"{folder} already exists and is not an empty folder. Choose a new name for the case.")
-        about = {"purpose": purpose, "created": now(), "model": ModelFile.open(model).sha256()}
+        about = {"purpose": os.fsencode(purpose).decode(errors="replace"), "model": ModelFile.open(model).sha256()}
+        made = [folder.resolve() / name for name in (MODEL, "partial.db")]
         try:
             folder.mkdir(parents=True, exist_ok=True)
             folder.chmod(0o700)
-            shutil.copyfile(model, folder / MODEL)
-        except OSError as error:
-            raise FaimError(f"Cannot create {folder}: {error.strerror}. Choose another place.") from error
-        store.create(folder.resolve() / DATABASE, about)
+            with model.open("rb") as original, replacing(made[0]) as copy:
+                shutil.copyfileobj(original, copy)
+            store.create(made[1])
+            with store.connect(made[1]) as db, store.transaction(db):
+                db.conn.executemany("INSERT INTO about VALUES (?, ?)", about.items())
+                log.append(db, "creation", about)
+            made[1].rename(folder / DATABASE)
+        except (OSError, FaimError) as error:
+            for path in filter(Path.exists, made):
+                path.unlink()
+            raise FaimError(
+                f"Cannot create {folder}: {getattr(error, 'strerror', error)}. Choose another place."
+            ) from error
         return Case(folder)
 
     def connect(self) -> AbstractContextManager[Database]:
@@ -85,9 +107,9 @@ class Case:
     def writing(self) -> Iterator[None]:
         """Hold the right to change the gallery. The system frees it if the process dies."""
         try:
-            held = FileLock(self.folder / "write.lock").acquire(timeout=0)
+            held = FileLock(self.folder / "write.lock", mode=0o600).acquire(timeout=0)
         except Timeout as error:
-            raise FaimError(f"{self.folder} is being indexed elsewhere. Wait for that to finish.") from error
+            raise FaimError(f"{self.folder} is being changed elsewhere. Wait for that to finish.") from error
         with held:
             yield
 
@@ -113,12 +135,21 @@ class Case:
         with self.connect() as db:
             return dict(db.execute(sql, [json.dumps(list(ids))]))
 
-    def picture(self, crop: Crop) -> np.ndarray:
-        """The original's pixels, or the thumbnail's if the original is gone or is no longer what was indexed."""
+    def original(self, path: Path, sha256: str) -> bytes | None:
+        """A crop's file, wherever it is now, or its thumbnail if the file is out of reach or was altered."""
+        with self.connect() as db:
+            moved = db.execute("SELECT path FROM gallery WHERE sha256 = ?", [sha256]).fetchone()
+            kept = db.execute(
+                "SELECT thumbnail FROM contents JOIN crops ON crop = id WHERE sha256 = ?", [sha256]
+            ).fetchone()
         with suppress(UnreadableImageError):
-            if hashlib.sha256(data := read_bytes(crop.path)).hexdigest() == crop.sha256:
-                return decode(data)
-        return decode(self.thumbnails([crop.id]).get(crop.id, b""))
+            data = read_bytes(Path(os.fsdecode(moved[0])) if moved else path)
+            if hashlib.sha256(data).hexdigest() == sha256:
+                return data
+        return kept[0] if kept else None
+
+    def picture(self, path: Path, sha256: str) -> np.ndarray | None:
+        return decode(data) if (data := self.original(path, sha256)) else None
 
     def status(self) -> dict[str, Any]:
         """Every file is accounted for: found = indexed + duplicates + len(skipped)."""
@@ -136,11 +167,16 @@ class Case:
                 }
                 for path in [os.fsdecode(path) for (path,) in db.execute("SELECT path FROM sources ORDER BY path")]
             ]
+            frames = [os.fsdecode(path) for (path,) in db.execute(WHOLE_FRAMES)]
+            seen_by, erased = cameras(db), db.execute("SELECT count(*) FROM erased").fetchone()[0]
         return {
             "found": found,
             "indexed": indexed,
             "duplicates": readable - indexed,
             "skipped": [{"path": os.fsdecode(path), "reason": reason} for path, reason in skipped],
+            "whole_frames": frames,
+            "erased": erased,
+            "cameras": seen_by,
             "purpose": self.about["purpose"],
             "sources": sources,
             "model": {"sha256": self.about["model"], "card": self.model.card},

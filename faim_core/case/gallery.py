@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import shutil
 from contextlib import suppress
@@ -16,7 +17,7 @@ from faim_core.features import SPACES, Features
 from faim_core.matching.matcher import Matcher
 from faim_core.model.architecture import DIMENSIONS
 
-FILE_BITS = 32  # a row's key is its crop's id, then the id of the file that gives the crop its camera and track
+STAMP_BITS = 32  # a row's key is its crop's id, then the stamp of the file that gives the crop its camera and track
 
 
 def pack(features: Features) -> list[bytes]:
@@ -42,32 +43,46 @@ class Gallery:
 
     def __init__(self, case: Case) -> None:
         self.case, self.folder = case, case.folder / "graphs"
-        self.keys, self.revision = np.empty(0, np.int64), -1
+        self.keys, self.described = np.empty(0, np.int64), (-1, "")
+        self.revision = self.stored_revision = -1
+
+    def load(self) -> None:
+        """Prefer newly stored graphs to those in memory, so that every program ranks alike."""
         with suppress(OSError, ValueError, KeyError, EOFError):
             revision = max(int(path.name) for path in self.folder.iterdir() if path.name.isdigit())
-            arrays = load_arrays(self.folder / str(revision))
-            self.matcher, self.keys, self.revision = Matcher.restore(arrays), arrays["keys"], revision
-        self.stored_revision = self.revision
+            if revision != self.stored_revision:
+                arrays = load_arrays(self.folder / str(revision))
+                self.matcher, self.keys = Matcher.restore(arrays), arrays["keys"]
+                self.revision = self.stored_revision = revision
 
     @property
     def ids(self) -> np.ndarray:
         """The crop in each of the matcher's rows."""
-        return self.keys >> FILE_BITS
+        return self.keys >> STAMP_BITS
+
+    @property
+    def state(self) -> dict[str, object]:
+        """What a search records, so that a replay can tell what has changed."""
+        if self.described[0] != self.revision:
+            self.described = self.revision, hashlib.sha256(np.sort(self.keys).tobytes()).hexdigest()
+        graphs = f"{self.matcher.index.built} built, {self.matcher.index.changes} changed"
+        return {"crops": len(self.keys), "contents": self.described[1], "graphs": graphs}
 
     def refresh(self, db: Database) -> None:
         """Call this inside a transaction, so that it sees one state of the gallery."""
-        revision = db.execute("SELECT number FROM revision").fetchone()[0]
+        revision = db.execute("SELECT revision FROM state").fetchone()[0]
+        self.load()
         if revision == self.revision:
             return
-        rows = db.execute(f"SELECT crop << {FILE_BITS} | min(id) FROM files WHERE crop NOT NULL GROUP BY crop")
-        keys = np.fromiter((key for (key,) in rows), np.int64)
+        rows = db.execute(f"SELECT crop << {STAMP_BITS} | stamp, min(id) FROM files WHERE crop NOT NULL GROUP BY crop")
+        keys = np.fromiter((key for key, _ in rows), np.int64)
         kept, new = np.isin(self.keys, keys), keys[~np.isin(keys, self.keys)]
         first, self.revision = self.revision < 0, -1  # if this fails half way, the next try starts afresh
         if first or self.matcher.outgrown_by(len(new) + int((~kept).sum())):
-            self.matcher, self.keys = Matcher(read_features(db, keys >> FILE_BITS)), keys
+            self.matcher, self.keys = Matcher(read_features(db, keys >> STAMP_BITS)), keys
         else:
             self.matcher.remove(np.flatnonzero(~kept))
-            self.matcher.add(read_features(db, new >> FILE_BITS))
+            self.matcher.add(read_features(db, new >> STAMP_BITS))
             self.keys = np.concatenate([self.keys[kept], new])
         self.revision = revision
 
@@ -79,6 +94,8 @@ class Gallery:
             return
         partial, final = self.folder / "partial", self.folder / str(self.revision)
         try:
+            self.folder.mkdir(0o700, exist_ok=True)
+            shutil.rmtree(partial, ignore_errors=True)
             save_arrays(partial, self.matcher.state() | {"keys": self.keys})
             for old in set(self.folder.iterdir()) - {partial}:
                 shutil.rmtree(old, ignore_errors=True)  # Windows keeps files that a window has mapped

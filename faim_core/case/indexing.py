@@ -2,34 +2,30 @@
 
 from __future__ import annotations
 
-import hashlib
-import io
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from pathlib import Path, PurePath
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from threading import Event
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
 from sqlite_utils import Database
 
-from faim_core.case import store
+from faim_core.case import log, store
 from faim_core.case.case import Case
 from faim_core.case.gallery import Gallery, pack
-from faim_core.errors import FaimError
-from faim_core.intake.decode import UnreadableImageError, decode, read_bytes
-from faim_core.intake.discovery import Found, discover
-from faim_core.intake.naming import read_origin
-from faim_core.model.architecture import Architecture
+from faim_core.case.planning import Plan, make_plan
+from faim_core.case.reading import Read, read_ahead
+from faim_core.intake.naming import Origin
 
-BATCH = 64
-THUMBNAIL = (96, 128)
-UPSERT_FILE = """INSERT INTO files VALUES (NULL, ?, ?, ?, (SELECT id FROM crops WHERE sha256 = ?), ?, ?, ?, ?)
-    ON CONFLICT (path) DO UPDATE
-    SET size = excluded.size, modified = excluded.modified, crop = excluded.crop, reason = excluded.reason"""
+UPSERT_FILE = """INSERT INTO files VALUES
+    (NULL, ?, ?, ?, (SELECT id FROM crops WHERE sha256 = ?), ?, ?, ?, ?, (SELECT revision FROM state))
+    ON CONFLICT (path) DO UPDATE SET size = excluded.size, modified = excluded.modified, crop = excluded.crop,
+    reason = excluded.reason, stamp = excluded.stamp"""
+SET_ORIGIN = """UPDATE files SET camera = :camera, time = :time, track = :track, stamp = (SELECT revision FROM state)
+    WHERE path = :path AND (camera, time, track) IS NOT (:camera, :time, :track)"""
+DROP_ORPHANS = """DELETE FROM crops WHERE NOT EXISTS (SELECT 1 FROM files WHERE crop = crops.id)
+    AND sha256 NOT IN (SELECT sha256 FROM pinned)"""
 
 
 class Progress(NamedTuple):
@@ -38,95 +34,40 @@ class Progress(NamedTuple):
     total: int = 0  # 0 when it is not known
 
 
-@dataclass
-class Picture:
-    sha256: str
-    width: int
-    height: int
-    pixels: np.ndarray  # at the model's size
-    thumbnail: bytes
+def stored(origin: Origin) -> dict[str, object]:
+    camera = origin.camera and os.fsencode(origin.camera).decode(errors="replace")
+    return {"camera": camera, "time": origin.time, "track": origin.track and os.fsencode(origin.track)}
 
 
-Read = tuple[Found, Picture | None]
+def update_origins(db: Database, plan: Plan) -> None:
+    """Give files that are already known what a new pattern or a CSV file says of them."""
+    for file in plan.source_of if plan.new_pattern else plan.given:
+        path = os.fsencode(file)
+        if row := db.execute("SELECT camera, time, track FROM files WHERE path = ?", [path]).fetchone():
+            old = Origin(row[0], row[1], row[2] and os.fsdecode(row[2]))
+            new = plan.origin(file) if plan.new_pattern else plan.given[file].over(old)
+            db.execute(SET_ORIGIN, stored(new) | {"path": path})
 
 
-def read(found: Found, architecture: Architecture) -> Read:
-    """Hash and decode the same bytes."""
-    if found.problem:
-        return found, None
-    try:
-        data = read_bytes(Path(found.path))
-    except UnreadableImageError as error:
-        return Found(found.path, problem=str(error)), None  # without size and time, the next run tries it again
-    try:
-        image = decode(data)
-    except UnreadableImageError as error:
-        return found._replace(problem=str(error)), None
-    small, jpeg = Image.fromarray(image), io.BytesIO()
-    small.thumbnail(THUMBNAIL)
-    small.save(jpeg, "JPEG", quality=80, optimize=True)
-    height, width = image.shape[:2]
-    return found, Picture(hashlib.sha256(data).hexdigest(), width, height, architecture.resize(image), jpeg.getvalue())
-
-
-def read_ahead(files: Sequence[Found], architecture: Architecture) -> Iterator[list[Read]]:
-    """Yield batches, decoding the next while the caller works on this one."""
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        previous: Iterator[Read] = iter(())
-        for start in range(0, len(files) + BATCH, BATCH):
-            upcoming = pool.map(lambda found: read(found, architecture), files[start : start + BATCH])
-            if batch := list(previous):
-                yield batch
-            previous = upcoming
-
-
-def file_row(found: Found, picture: Picture | None) -> list[object]:
-    camera, time, track = read_origin(PurePath(found.path))
-    stamp = [os.fsencode(found.path), found.size, found.modified]
-    return [*stamp, picture and picture.sha256, found.problem, camera, time, track and os.fsencode(track)]
-
-
-def save(case: Case, db: Database, batch: list[Read]) -> None:
-    pictures = {picture.sha256: picture for _, picture in batch if picture}
-    new = [
-        p for p in pictures.values() if not db.execute("SELECT 1 FROM crops WHERE sha256 = ?", [p.sha256]).fetchone()
-    ]
-    features = case.embedder(np.stack([picture.pixels for picture in new])) if new else None
-    with db.atomic():
-        for picture, vectors, reliability in zip(new, pack(features), features.reliability) if features else ():
-            row = [picture.sha256, picture.width, picture.height, float(reliability)]
-            id = db.execute("INSERT INTO crops VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
+def save(case: Case, db: Database, plan: Plan, batch: list[Read]) -> list[str]:
+    """Return the paths of erased files, which are not stored again."""
+    erased = {read.found.path for read in batch if store.holds(db, "erased", read.sha256)}
+    batch = [read for read in batch if read.found.path not in erased]
+    new = {read.sha256: read.picture for read in batch if read.picture and not store.holds(db, "crops", read.sha256)}
+    features = case.embedder(np.stack([picture.pixels for picture in new.values()])) if new else None
+    with store.transaction(db):
+        for (sha256, picture), vectors, reliability in (
+            zip(new.items(), pack(features), features.reliability) if features else ()
+        ):
+            row = [sha256, picture.width, picture.height, float(reliability), picture.exif.camera, picture.exif.time]
+            id = db.execute("INSERT INTO crops VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
             db.execute("INSERT INTO contents VALUES (?, ?, ?)", [id, vectors, picture.thumbnail])
-        db.conn.executemany(UPSERT_FILE, [file_row(found, held) for found, held in batch])
-
-
-def check(case: Case, folder: Path) -> Path:
-    if not folder.is_dir():
-        raise FaimError(f"There is no folder at {folder}. Check the path, and that its drive is plugged in.")
-    if case.folder.is_relative_to(folder.resolve()):
-        raise FaimError(f"The case lies inside {folder}, and sources are only read. Move the case out of it.")
-    return folder.resolve()
-
-
-def survey(db: Database, folder: Path, cancel: Event) -> tuple[list[Found], list[bytes]]:
-    """The files that are new or changed, and the stored paths whose files are gone."""
-    rows = db.execute("SELECT path, size, modified FROM files WHERE path >= ? AND path < ?", store.below(folder))
-    known = {path: (size, modified) for path, size, modified in rows}
-    todo, seen = [], 0
-    for found in discover(folder):
-        if cancel.is_set():
-            return [], []
-        if found.path == str(folder):
-            raise FaimError(f"{folder}: {found.problem}. Check its permissions.")
-        seen += 1
-        if known.pop(os.fsencode(found.path), None) != (found.size, found.modified) or found.problem:
-            todo.append(found)
-        if found.problem:  # what lies in a folder that cannot be read is out of sight, not gone
-            first, last = store.below(found.path)
-            known = {path: stamp for path, stamp in known.items() if not first <= path < last}
-    if known and not seen:
-        raise FaimError(f"{folder} is empty, but held {len(known)} files before. Check that its drive is plugged in.")
-    return todo, list(known)
+        for read in batch:
+            path, size, modified, problem = read.found
+            origin = stored(plan.origin(path)).values()
+            db.execute(UPSERT_FILE, [os.fsencode(path), size, modified, read.picture and read.sha256, problem, *origin])
+        db.conn.executemany("DELETE FROM files WHERE path = ?", [[os.fsencode(path)] for path in erased])
+    return sorted(erased)
 
 
 def index(
@@ -134,28 +75,41 @@ def index(
     folders: Sequence[Path],
     report: Callable[[Progress], None] = lambda _: None,
     cancel: Event | None = None,
-) -> None:
-    """Add or refresh folders. Setting `cancel` stops after the current batch and keeps what is done."""
-    cancel = cancel or Event()
-    sources = [check(case, folder) for folder in folders]
+    pattern: str | None = None,
+    metadata: Path | None = None,
+) -> dict[str, Any]:
+    """Add or refresh folders, and return the case's status with the erased files that were met.
+
+    Setting `cancel` stops after the current batch and keeps what is done.
+    """
+    cancel, erased, done = cancel or Event(), [], 0
     with case.writing(), case.connect() as db:
         report(Progress("Listing files"))
-        surveys = [survey(db, source, cancel) for source in sources]
-        for source in sources:
-            db.execute("INSERT OR IGNORE INTO sources VALUES (?)", [os.fsencode(source)])
-        todo = list({found.path: found for files, _ in surveys for found in files}.values())
-        done = 0
-        report(Progress("Indexing", done, len(todo)))
-        for batch in read_ahead(todo, case.model.architecture):
+        plan = make_plan(case, folders, pattern, metadata, cancel)
+        with store.transaction(db):
+            sources = [[os.fsencode(source), own and own.text] for source, own in plan.patterns.items()]
+            db.conn.executemany("INSERT OR REPLACE INTO sources VALUES (?, ?)", sources)
+            update_origins(db, plan)
+            request = {
+                "folders": list(map(str, plan.patterns)),
+                "pattern": pattern,
+                "metadata": metadata and str(metadata.resolve()),
+            }
+            log.append(db, "indexing begun", request | {"model": case.about["model"]})
+        report(Progress("Indexing", done, len(plan.todo)))
+        for batch in read_ahead(list(plan.todo.values()), case.model.architecture):
             if cancel.is_set():
                 break
-            save(case, db, batch)
-            report(Progress("Indexing", done := done + len(batch), len(todo)))
-        if cancel.is_set():
-            return
-        # Last, so that a file that was only renamed keeps its crop.
-        with db.atomic():
-            db.conn.executemany("DELETE FROM files WHERE path = ?", [[path] for _, gone in surveys for path in gone])
-            db.execute("DELETE FROM crops WHERE NOT EXISTS (SELECT 1 FROM files WHERE crop = crops.id)")
-        report(Progress("Linking neighbours"))
-        Gallery(case).store()
+            erased += save(case, db, plan, batch)
+            report(Progress("Indexing", done := done + len(batch), len(plan.todo)))
+        gone = [] if (cancelled := cancel.is_set()) else plan.gone
+        with store.transaction(db):  # last, so that a file that was only renamed keeps its crop
+            db.conn.executemany("DELETE FROM files WHERE path = ?", [[path] for path in gone])
+            db.execute(DROP_ORPHANS)
+            log.append(db, "indexing ended", {"read": done, "gone": len(gone), "cancelled": cancelled})
+        if not cancelled:
+            report(Progress("Linking neighbours"))
+            Gallery(case).store()
+    status = case.status()
+    skipped = status["skipped"] + [{"path": path, "reason": "erased from this case"} for path in erased]
+    return status | {"found": status["found"] + len(erased), "skipped": skipped, "unmatched_metadata": plan.unmatched}

@@ -1,30 +1,24 @@
-"""Searching a case. The window and the command both come here."""
+"""Searching a case. The window, the command and a replay all come here."""
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sqlite_utils import Database
 
-from faim_core.case.case import Case, Crop, now, read_crops
+from faim_core.case import log, store
+from faim_core.case.case import Case, Crop, read_crops
 from faim_core.case.gallery import Gallery, read_features
+from faim_core.case.query import Box, QueryImage, Settings, open_crop, open_file
 from faim_core.errors import FaimError
 from faim_core.features import Features
-from faim_core.intake.decode import UnreadableImageError, decode, read_bytes
 from faim_core.matching.hits import Hit, Route
 from faim_core.matching.matcher import Matcher
-
-
-@dataclass(frozen=True)
-class QueryImage:
-    path: Path
-    sha256: str
-    pixels: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -34,7 +28,7 @@ class Search:
     id: int
     images: list[QueryImage]
     query_reliability: float
-    searched: int  # how many crops the gallery held
+    gallery: dict[str, Any]  # its state when it was searched
     hits: list[Hit]
     crops: dict[int, Crop]
 
@@ -82,45 +76,55 @@ class Searcher:
         features = Features(vectors, vectors, vectors, np.ones(len(vectors)))
         Matcher(features).search(features[0])
 
-    def open_image(self, source: Path | Crop) -> QueryImage:
-        try:
-            if isinstance(source, Crop):
-                return QueryImage(source.path, source.sha256, self.case.picture(source))
-            data = read_bytes(source)
-            return QueryImage(source.resolve(), hashlib.sha256(data).hexdigest(), decode(data))
-        except UnreadableImageError as error:
-            path = source.path if isinstance(source, Crop) else source
-            raise FaimError(f"Cannot search with {path}: {error}. Choose another image.") from error
+    def describe(self, db: Database, image: QueryImage) -> tuple[Features, list[int]]:
+        """An image that is in the gallery is known by its hash. Return its features, and its row if it has one."""
+        if store.holds(db, "erased", image.sha256):
+            raise FaimError(f"{image.path} was erased from this case, and would be stored again. Choose another image.")
+        if not image.box and (
+            known := db.execute("SELECT id FROM gallery WHERE sha256 = ?", [image.sha256]).fetchone()
+        ):
+            return read_features(db, np.array(known)), np.flatnonzero(self.gallery.ids == known[0]).tolist()
+        described = self.case.embedder(self.case.model.architecture.resize(image.pixels)[None])
+        return replace(described, camera=np.array([None]), track=np.array([None])), []
 
-    def search(self, query: Sequence[Path | Crop], top: int = 20, method: str = "kr", clothes: str = "any") -> Search:
-        """The images show one person. One that is in the gallery is known by its hash, and is not its own result."""
-        images = [self.open_image(source) for source in query]
+    def rank(self, images: list[QueryImage], settings: Settings) -> Search:
+        """Search without a record."""
         with self.case.connect() as db, db.atomic():
             self.gallery.refresh(db)
             if not len(ids := self.gallery.ids):
                 raise FaimError("This case has no crops yet. Add a folder of crops first.")
-            parts, inside = [], []
-            for image in {image.sha256: image for image in images}.values():
-                if known := db.execute("SELECT id FROM gallery WHERE sha256 = ?", [image.sha256]).fetchone():
-                    parts.append(read_features(db, np.array(known)))
-                    inside += np.flatnonzero(ids == known[0]).tolist()
-                else:
-                    described = self.case.embedder(self.case.model.architecture.resize(image.pixels)[None])
-                    parts.append(replace(described, camera=np.array([None]), track=np.array([None])))
-            features = Features.concatenate(parts)
-            hits = self.gallery.matcher.search(features, top, method=method, clothes=clothes, exclude=inside)
+            parts = [self.describe(db, image) for image in {(i.sha256, i.box): i for i in images}.values()]
+            features, inside = Features.concatenate([part for part, _ in parts]), [r for _, rows in parts for r in rows]
+            hits = self.gallery.matcher.search(features, exclude=inside, **asdict(settings))
             rows = {row for hit in hits for row in hit.rows()}
             crops = read_crops(db, [int(ids[row]) for row in rows])
-        found = Search(
-            0, images, float(features.reliability.max()), len(ids), hits, {row: crops[ids[row]] for row in rows}
-        )
-        request = {
-            "images": [{"path": str(image.path), "sha256": image.sha256} for image in images],
-            "top": top,
-            "method": method,
-            "clothes": clothes,
-            "revision": self.gallery.revision,
-        }
-        with self.case.connect() as db:
-            row = [now(), json.dumps(request), json.dumps(found.results())]
-            return replace(found, id=db.execute("INSERT INTO searches VALUES (NULL, ?, ?, ?)", row).lastrowid or 0)
+        named = {row: crops[ids[row]] for row in rows}
+        return Search(0, images, float(features.reliability.max()), self.gallery.state, hits, named)
+
+    def search(self, query: Sequence[Path | Crop], settings: Settings, boxes: Sequence[Box] = ()) -> Search:
+        """The images show one person. The search is logged, and its images are kept."""
+        if boxes and len(boxes) != len(query):
+            raise FaimError("The numbers of boxes and images differ. Give one box for each image.")
+        images = [
+            open_crop(self.case, source) if isinstance(source, Crop) else open_file(source, box)
+            for source, box in zip_longest(query, boxes)
+        ]
+        while True:
+            found = self.rank(images, settings)
+            hashes = {str(named.path): named.sha256 for named in found.crops.values()}
+            with self.case.connect() as db, store.transaction(db):
+                if any(store.holds(db, "erased", sha256) for sha256 in {*hashes.values(), *(i.sha256 for i in images)}):
+                    continue  # erased while this search ran
+                for image in images:
+                    db.execute("INSERT OR IGNORE INTO stills VALUES (?, ?)", [image.record()["still"], image.data])
+                details = {
+                    "search": log.count_of(db, "search") + 1,
+                    "images": [image.record() for image in images],
+                    "settings": asdict(settings),
+                    "model": self.case.about["model"],
+                    "gallery": found.gallery,
+                    "results": found.results(),
+                    "hashes": hashes,
+                }
+                log.append(db, "search", details)
+                return replace(found, id=log.count_of(db, "search"))

@@ -16,35 +16,45 @@ FORMAT = 1
 migrations = Migrations("case")
 
 
+SCHEMA = """
+CREATE TABLE about (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+-- One row. `revision` counts changes to files; `unswept` is set while erased bytes may linger in free pages.
+CREATE TABLE state (revision INTEGER, entries INTEGER, head TEXT, unswept INTEGER);
+INSERT INTO state VALUES (0, 0, '', 0);
+-- Paths are blobs because a file's name need not be valid text.
+CREATE TABLE sources (path BLOB PRIMARY KEY, pattern TEXT);
+CREATE TABLE crops (id INTEGER PRIMARY KEY AUTOINCREMENT, sha256 TEXT NOT NULL UNIQUE,
+    width INTEGER NOT NULL, height INTEGER NOT NULL, reliability REAL NOT NULL, exif_camera TEXT, exif_time TEXT);
+CREATE TABLE contents (crop INTEGER PRIMARY KEY REFERENCES crops ON DELETE CASCADE,
+    features BLOB NOT NULL, thumbnail BLOB NOT NULL);
+-- `stamp` is the revision at which the file's crop, camera, time or track was last set.
+CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL UNIQUE, size INTEGER, modified INTEGER,
+    crop INTEGER REFERENCES crops, reason TEXT, camera TEXT, time TEXT, track BLOB, stamp INTEGER NOT NULL,
+    CHECK ((crop IS NULL) != (reason IS NULL)));
+CREATE INDEX files_by_crop ON files (crop);
+CREATE TRIGGER on_insert AFTER INSERT ON files BEGIN UPDATE state SET revision = revision + 1; END;
+CREATE TRIGGER on_update AFTER UPDATE ON files BEGIN UPDATE state SET revision = revision + 1; END;
+CREATE TRIGGER on_delete AFTER DELETE ON files BEGIN UPDATE state SET revision = revision + 1; END;
+-- Of several identical files, the first one found speaks for the crop.
+CREATE VIEW gallery AS SELECT crops.id, sha256, width, height, reliability, path, track,
+    coalesce(camera, exif_camera) AS camera, coalesce(time, exif_time) AS time
+    FROM crops JOIN files ON files.id = (SELECT min(id) FROM files WHERE crop = crops.id);
+CREATE TABLE clocks (camera TEXT PRIMARY KEY, zone TEXT, offset INTEGER NOT NULL);
+CREATE TABLE stills (sha256 TEXT PRIMARY KEY, data BLOB NOT NULL);
+-- Crops that a verdict rests on, which are kept when their files go.
+CREATE TABLE pinned (sha256 TEXT PRIMARY KEY);
+CREATE TABLE erased (sha256 TEXT PRIMARY KEY);
+CREATE TABLE log (id INTEGER PRIMARY KEY, time TEXT, operator TEXT, action TEXT, digest TEXT, amends TEXT,
+    hash TEXT, details TEXT);
+CREATE INDEX log_by_action ON log (action);
+PRAGMA user_version = 1;
+"""
+
+
 @migrations()
 def create_tables(db: Database) -> None:
-    # Paths are blobs because a file's name need not be valid text.
-    for table in (
-        "about (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-        "sources (path BLOB PRIMARY KEY)",
-        """crops (id INTEGER PRIMARY KEY AUTOINCREMENT, sha256 TEXT NOT NULL UNIQUE,
-            width INTEGER NOT NULL, height INTEGER NOT NULL, reliability REAL NOT NULL)""",
-        """contents (crop INTEGER PRIMARY KEY REFERENCES crops ON DELETE CASCADE,
-            features BLOB NOT NULL, thumbnail BLOB NOT NULL)""",
-        """files (id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL UNIQUE, size INTEGER, modified INTEGER,
-            crop INTEGER REFERENCES crops, reason TEXT, camera TEXT, time TEXT, track BLOB,
-            CHECK ((crop IS NULL) != (reason IS NULL)))""",
-        """searches (id INTEGER PRIMARY KEY AUTOINCREMENT, time TEXT NOT NULL,
-            request TEXT NOT NULL, results TEXT NOT NULL)""",
-    ):
-        db.execute(f"CREATE TABLE {table}")
-    db.execute("CREATE INDEX files_by_crop ON files (crop)")
-    # Of several identical files, the first one found speaks for the crop.
-    db.execute("""CREATE VIEW gallery AS
-        SELECT crops.*, files.id AS file, path, camera, time, track
-        FROM crops JOIN files ON files.id = (SELECT min(id) FROM files WHERE crop = crops.id)""")
-    # The revision tells at a glance whether stored neighbour graphs still fit the gallery.
-    db.execute("CREATE TABLE revision AS SELECT 0 AS number")
-    for change in ("INSERT", "UPDATE", "DELETE"):
-        db.execute(
-            f"CREATE TRIGGER on_{change} AFTER {change} ON files BEGIN UPDATE revision SET number = number + 1; END"
-        )
-    db.execute("PRAGMA user_version = 1")
+    for statement in SCHEMA.split(";\n"):
+        db.execute(statement)
 
 
 @contextmanager
@@ -58,24 +68,41 @@ def connect(path: Path) -> Iterator[Database]:
         raise FaimError(f"Cannot use {path}: {error}. Check the disk and the folder, or restore a copy.") from error
 
 
-def create(path: Path, about: dict[str, str]) -> None:
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """A transaction that waits for other writers at its start. One that read first could not wait."""
+    with db.atomic():
+        db.execute("UPDATE state SET revision = revision WHERE 0")
+        yield
+
+
+def create(path: Path) -> None:
     path.touch(0o600)
     with connect(path) as db:
         db.execute("PRAGMA page_size = 16384")  # a row of contents would leave a third of a smaller page empty
         db.enable_wal()
         migrations.apply(db)
-        with db.atomic():
-            db.conn.executemany("INSERT INTO about VALUES (?, ?)", about.items())
+
+
+def sweep(db: Database) -> None:
+    """After an erasure, rewrite the database and empty its write-ahead log, so that no old byte is left in either."""
+    if db.execute("SELECT 1 FROM state WHERE unswept").fetchone():
+        db.execute("PRAGMA temp_store = MEMORY")  # or the copy would be made outside the case
+        db.conn.execute("VACUUM")
+        if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise FaimError("Another program is reading the case, so an erasure is unfinished. Close it and try again.")
+        db.execute("UPDATE state SET unswept = 0")
 
 
 def open_store(path: Path) -> dict[str, str]:
-    """Bring the tables up to date, and return what the case says about itself."""
+    """Bring the tables up to date, finish an erasure that was stopped, and return what the case says about itself."""
     with connect(path) as db:
         version = db.execute("PRAGMA user_version").fetchone()[0]
         if version > FORMAT:
             raise FaimError(f"{path.parent} was made by a newer FAIM. Upgrade FAIM to open it.")
         if 0 < version < FORMAT:
             migrations.apply(db)
+        sweep(db)
         return dict(db.execute("SELECT name, value FROM about"))
 
 
@@ -83,3 +110,18 @@ def below(folder: Path | str) -> tuple[bytes, bytes]:
     """The range of stored paths that lie under a folder."""
     start = os.fsencode(folder).removesuffix(os.sep.encode())
     return start + os.sep.encode(), start + bytes([ord(os.sep) + 1])
+
+
+def spellings(path: Path) -> list[str]:
+    """The names under which a path that a user typed may be stored: as it stands, and with its links followed."""
+    plain = Path(os.path.normpath(path.absolute()))
+    return list(dict.fromkeys(map(str, [plain, plain.parent.resolve() / plain.name, path.resolve()])))
+
+
+def holds(db: Database, table: str, sha256: str | None) -> bool:
+    return bool(db.execute(f"SELECT 1 FROM {table} WHERE sha256 = ?", [sha256]).fetchone())
+
+
+def hash_at(db: Database, path: str) -> str | None:
+    sql = "SELECT sha256 FROM files JOIN crops ON crop = crops.id WHERE path = ?"
+    return (db.execute(sql, [os.fsencode(path)]).fetchone() or [None])[0]

@@ -1,11 +1,15 @@
-"""Finding every file under a folder."""
+"""Finding every file under a folder, and hashing files."""
 
 from __future__ import annotations
 
+import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
+
+from faim_core.intake.decode import UnreadableImageError, read_bytes
 
 
 class Found(NamedTuple):
@@ -40,3 +44,20 @@ def discover(root: Path) -> Iterator[Found]:
             except OSError as error:
                 yield Found(entry.path, problem=f"cannot be read: {error.strerror}")
         pending += reversed(folders)
+
+
+def hash_files(paths: Iterable[Path]) -> list[str | None]:
+    """Each file's SHA-256, or None if it cannot be read."""
+
+    def hash_file(path: Path) -> str | None:
+        try:
+            return hashlib.sha256(read_bytes(path)).hexdigest()
+        except UnreadableImageError:
+            return None
+
+    def hash_batch(start: int) -> list[str | None]:
+        return [hash_file(path) for path in listed[start : start + 256]]
+
+    listed = list(paths)
+    with ThreadPoolExecutor(4) as pool:
+        return [sha256 for batch in pool.map(hash_batch, range(0, len(listed), 256)) for sha256 in batch]

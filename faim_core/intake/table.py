@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from faim_core.errors import FaimError
 
 DELIMITERS = ",;\t|"
+
+
+def label(cell: str) -> str:
+    """Spreadsheets turn 007 into 7 or 7.0, and all three name one thing."""
+    return str(int(match[1])) if (match := re.fullmatch(r"(\d+)(?:[.,]0+)?", cell)) else cell
 
 
 def rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 # The feature that each hop of a route compares (Eq. 8).
 HOPS = {"A": ("clothes", "identity"), "B": ("identity", "clothes"), "C": ("clothes", "identity", "clothes")}
+HOP_NAMES = {"clothes": "clothes", "identity": "body"}  # as users read them
 
 
 class Chain(NamedTuple):

@@ -15,6 +15,7 @@ import safetensors.numpy
 from faim_core.errors import FaimError
 from faim_core.files import replacing
 from faim_core.model.architecture import Architecture
+from faim_core.model.card import card_lines
 
 FORMAT = 1
 
@@ -36,6 +37,7 @@ class ModelFile:
             if header["format"] > FORMAT:
                 raise FaimError(f"{path} was made by a newer FAIM. Upgrade FAIM to use it.")
             shape = {k: tuple(v) if isinstance(v, list) else v for k, v in header["architecture"].items()}
+            card_lines(header["card"])  # a card that cannot be shown is found now
             return ModelFile(path, Architecture(**shape), dict(header["card"]))  # type: ignore[arg-type]
         except (safetensors.SafetensorError, KeyError, TypeError, ValueError, AttributeError) as error:
             raise FaimError(f"{path} is not a FAIM model. Choose a file that `faim train` wrote.") from error

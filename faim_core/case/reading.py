@@ -1,0 +1,73 @@
+"""Reading files for indexing, a batch ahead of the model."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from faim_core.intake.decode import UnreadableImageError, decode_with_exif, read_bytes
+from faim_core.intake.discovery import Found
+from faim_core.intake.naming import Origin
+from faim_core.model.architecture import Architecture
+
+BATCH = 64
+THUMBNAIL = (96, 128)
+
+
+@dataclass
+class Picture:
+    width: int
+    height: int
+    pixels: np.ndarray  # at the model's size
+    thumbnail: bytes
+    exif: Origin
+
+
+@dataclass
+class Read:
+    found: Found
+    sha256: str | None = None
+    picture: Picture | None = None
+
+
+def thumbnail(pixels: np.ndarray, size: tuple[int, int] = THUMBNAIL) -> bytes:
+    small, jpeg = Image.fromarray(pixels), io.BytesIO()
+    small.thumbnail(size)
+    small.save(jpeg, "JPEG", quality=80, optimize=True)
+    return jpeg.getvalue()
+
+
+def read(found: Found, architecture: Architecture) -> Read:
+    """Hash and decode the same bytes."""
+    if found.problem:
+        return Read(found)
+    try:
+        data = read_bytes(Path(found.path))
+    except UnreadableImageError as error:
+        return Read(Found(found.path, problem=str(error)))  # without size and time, the next run tries it again
+    sha256 = hashlib.sha256(data).hexdigest()
+    try:
+        image, exif = decode_with_exif(data)
+    except UnreadableImageError as error:
+        return Read(found._replace(problem=str(error)), sha256 if data else None)
+    height, width = image.shape[:2]
+    return Read(found, sha256, Picture(width, height, architecture.resize(image), thumbnail(image), exif))
+
+
+def read_ahead(files: Sequence[Found], architecture: Architecture) -> Iterator[list[Read]]:
+    """Yield batches, decoding the next while the caller works on this one."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        previous: Iterator[Read] = iter(())
+        for start in range(0, len(files) + BATCH, BATCH):
+            upcoming = pool.map(lambda found: read(found, architecture), files[start : start + BATCH])
+            if batch := list(previous):
+                yield batch
+            previous = upcoming
