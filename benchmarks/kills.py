@@ -53,7 +53,7 @@ def run(root: Path, kills: int, seed: int) -> Counter[str]:
     """Raises AssertionError at the first loss. Returns how many things of each kind were confirmed."""
     rng, crops, confirmed = random.Random(seed), root / "crops", Counter[str]()
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["benchmarks.kills", "faim_core.model.embedder"])
+    context.set_forkserver_preload(["faim_core.case.indexing", "faim_core.model.embedder"])
     crops.mkdir()
     add_crops(crops, 0, rng)
     indexing.index(Case.create(root / "case", "A test", STARTER_MODEL), [crops])

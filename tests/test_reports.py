@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from pypdf import PdfReader
 
 MARKUP = '=HYPERLINK("x") <img src=x onerror=alert(1)> {{ 7 * 7 }}; Ünï'
@@ -77,8 +78,10 @@ def test_intermediaries_are_masked_unless_marked_or_asked_for(faim, case, crops,
     faim("report", case, tmp_path / "r.csv")
     written = (tmp_path / "r.csv").read_text() + (tmp_path / "r.html").read_text()
     assert "masked" in written and not [link for link in links if link in written]
-    faim("mark", case, min(links & {result["path"] for result in worked}), "unsure", "--search", 1)
-    assert intermediaries()[1] & everyone
+    Image.open(min(links)).save(tmp_path / "link.png")
+    faim("search", case, tmp_path / "link.png", "--method", "direct")
+    faim("mark", case, min(links), "unsure")
+    assert len(intermediaries()[1] & everyone) == 1
 
 
 def test_the_spreadsheet_keeps_text_as_text(faim, case, worked, tmp_path):

@@ -15,13 +15,15 @@ DELIMITERS = ",;\t|"
 
 def label(cell: str) -> str:
     """Spreadsheets turn 007 into 7 or 7.0, and all three name one thing."""
-    return str(int(match[1])) if (match := re.fullmatch(r"(\d+)(?:[.,]0+)?", cell)) else cell
+    return (
+        str(int(match[1])) if (match := re.fullmatch(r"(\d+)(?:[.,]0+)?", re.sub("[\xa0\u202f]", "", cell))) else cell
+    )
 
 
 def rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     for row in reader:
-        if any(cells := [cell.strip() for cell in row]):
+        if any(cells := [cell.strip("\0").strip() for cell in row]):
             yield reader.line_num, cells
 
 
