@@ -7,6 +7,7 @@ With the truth.csv of `faim render` it also gives the spread over skin tone, sex
 import argparse
 import csv
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from scipy.stats import spearmanr
 from benchmarks.peer import dense_rerank
 from faim_core import Matcher
 from faim_core.features import SPACES
+from faim_core.matching.hits import STRANGER_DISTANCE
 from faim_core.model.file import ModelFile
 from resources import STARTER_MODEL
 from trainer.datasets import open_dataset
@@ -101,6 +103,25 @@ def changed(trial: Trial, truth: Path) -> None:
             )
 
 
+def warnings(trial: Trial) -> None:
+    """How often the best candidate is called no closer than a stranger, and how far the own outfit is kept out."""
+    matcher, (queries, gallery) = Matcher(trial.gallery), trial.labels()
+    for clothes in ("any", "changed") if trial.gallery_crops[0].outfit else ("any",):
+        shown, own_outfit = [], []
+        for row in range(len(trial.queries)):
+            search = partial(matcher.search, trial.queries[row], 20, clothes=clothes)
+            worn, person = gallery.outfit == queries.outfit[row], gallery.person == queries.person[row]
+            present, absent = (
+                search(),
+                search(exclude=np.flatnonzero(person & ~worn if clothes == "changed" else person)),
+            )
+            shown.append([hits[0].distance > STRANGER_DISTANCE["kr"] for hits in (present, absent)])
+            own_outfit.append(worn[[hit.index for hit in present]].sum())
+        rates = 100 * np.mean(shown, 0)
+        print(f"  {clothes}: shown for {rates[0]:.1f}% with the person present, {rates[1]:.1f}% absent", end="; ")
+        print(f"{np.mean(own_outfit):.2f} of the top 20 wear the query's outfit")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset", type=Path)
@@ -111,6 +132,8 @@ def main() -> None:
     general(trial)
     print("The same with one gallery crop for each person and camera")
     general(thinned(trial))
+    print("The stranger notice")
+    warnings(trial)
     if trial.gallery_crops[0].outfit:
         print("Changed clothes, with --clothes changed")
         changed(trial, arguments.dataset / "truth.csv")

@@ -1,12 +1,14 @@
-"""Whole commands on a case of some size, timed as a user waits for them.
+"""Whole commands and the window on a case of some size, timed as a user waits for them.
 
 Up to 5,000 crops are really indexed. A larger case is indexed with simulated features in place of the model's.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from benchmarks.measuring import timed
@@ -19,13 +21,13 @@ from resources import SAMPLE_GALLERY, STARTER_MODEL
 REALLY_UP_TO = 5000
 
 
-def write_crops(folder: Path, count: int) -> list[Path]:
+def write_crops(folder: Path, count: int, first: int = 0) -> list[Path]:
     """Bytes after a JPEG's end make it another file with the same picture."""
     samples = [path.read_bytes() for path in sorted(SAMPLE_GALLERY.rglob("*.jpg"))]
     paths = [folder / f"cam{number % 12}" / f"{number:07d}.jpg" for number in range(count)]
     for number, path in enumerate(paths):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(samples[number % len(samples)] + number.to_bytes(4))
+        path.write_bytes(samples[number % len(samples)] + (first + number).to_bytes(4))
     return paths
 
 
@@ -66,6 +68,13 @@ def main() -> None:
         command("status", "status", case.folder)
         command("search with a gallery crop", "search", case.folder, paths[0])
         command("search with another image", "search", case.folder, min(SAMPLE_GALLERY.rglob("*.jpg")))
+        print(
+            f"import torch: {timed(lambda: subprocess.run([sys.executable, '-c', 'import torch'], check=True))[0]:.2f} s"
+        )
+        write_crops(root / "more", 2000, first=count)
+        home = {name: str(root) for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME")}
+        line = [sys.executable, "-m", "benchmarks.window", str(case.folder), str(root / "more"), str(time.time())]
+        subprocess.run(line, check=True, env=os.environ | home)
         command("report", "report", case.folder, root / "report.pdf")
         command("verify", "verify", case.folder)
         command("erase one crop", "erase", case.folder, paths[1], "--reason", "A benchmark", "--yes")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from faim_core.case import erasure, indexing, verdicts
 from faim_core.case.case import Case
-from faim_core.case.query import Settings
+from faim_core.case.query import Settings, open_crop
 from faim_core.case.searching import Searcher
 from faim_core.case.verification import verify
 from resources import SAMPLE_GALLERY, STARTER_MODEL
@@ -33,8 +33,8 @@ def work(kind: str, folder: Path, crops: Path, seed: int, parent: Connection) ->
         indexing.index(case, [crops], lambda progress: parent.send(("indexed", len(case.crop_ids()))))
     while kind != "index":
         (crop,) = case.crops([rng.choice(case.crop_ids())]).values()
-        found = searcher.search([crop], Settings(top=3))
-        candidate = found.crops[found.hits[0].index]
+        found = searcher.search([open_crop(case, crop)], Settings(top=3))
+        candidate = found.crops[found.results[0]["path"]]
         verdicts.mark(case, candidate.path, "possible", f"note {found.id}")
         parent.send(("marked", (found.id, candidate.sha256)))
         if kind == "erase":

@@ -171,9 +171,9 @@ def test_a_newer_case_is_refused_untouched(faim, case, crops):
 
 
 def test_a_swapped_model_is_refused(faim, case, crops):
-    weights = bytearray((case / "model.safetensors").read_bytes())
+    weights = bytearray(next(case.glob("model-*")).read_bytes())
     weights[-1] ^= 1
-    (case / "model.safetensors").write_bytes(weights)
+    next(case.glob("model-*")).write_bytes(weights)
     assert "not the model" in faim.fails("index", case, crops)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from faim_core.case.case import Case
 from faim_core.case.gallery import Gallery
-from faim_core.case.query import Settings
+from faim_core.case.query import Settings, open_file
 from faim_core.case.searching import Searcher
 
 
@@ -85,9 +85,9 @@ def test_a_whole_offline_source_can_be_erased_in_steps(faim, case, crops, worked
 
 def test_an_open_searcher_forgets_an_erased_crop(faim, case, crops, worked):
     searcher, query = Searcher(Case(case)), min(crops.rglob("*.jpg"))
-    best = searcher.search([query], Settings()).results()[0]["path"]
+    best = searcher.search([open_file(query)], Settings()).results[0]["path"]
     erase(faim, case, best)
-    results = searcher.search([query], Settings()).results()
+    results = searcher.search([open_file(query)], Settings()).results
     assert best not in str(results) and results == faim("search", case, query)["results"]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,7 @@ from app.commands.shared import (
     open_case,
     report,
 )
-from app.wording import CAUTION, counted, tally
+from app.wording import CAUTION, WEAK, counted, preview_summary, tally
 
 if TYPE_CHECKING:
     from faim_core.case.query import Box
@@ -43,8 +44,7 @@ def unmatched_lines(outcome: dict[str, Any]) -> Iterator[str]:
 
 
 def preview_lines(seen: dict[str, Any]) -> Iterator[str]:
-    yield f"{counted(seen['found'], 'file')}, {seen['with_time']:,} with a time, in {counted(seen['tracks'], 'track')}"
-    yield "Cameras: " + (", ".join(f"{name} ({count:,})" for name, count in seen["cameras"].items()) or "unknown")
+    yield preview_summary(seen)
     for example in seen["examples"]:
         facts = ", ".join(f"{name} {example[name] or 'unknown'}" for name in ("camera", "time", "track"))
         yield f"{example['path']}: {facts}"
@@ -67,13 +67,14 @@ def result_lines(results: list[dict[str, Any]]) -> Iterator[str]:
 @click.command()
 @case_argument
 @click.option("--purpose", required=True, help="Why this case exists.")
+@click.option("--reference", default="", help="Your own number or name for it.")
 @model_option
 @json_option
-def new(folder: Path, purpose: str, model: Path, as_json: bool) -> None:
+def new(folder: Path, purpose: str, reference: str, model: Path, as_json: bool) -> None:
     """Create a case folder."""
     from faim_core.case.case import Case
 
-    case = Case.create(folder, purpose, model)
+    case = Case.create(folder, purpose, model, reference)
     report({"case": str(case.folder)}, [f"Created {case.folder}. Add crops with `faim index`."], as_json)
 
 
@@ -130,12 +131,15 @@ def search(
     folder: Path, images: tuple[Path, ...], top: int, method: str, clothes: str, boxes: tuple[Box, ...], as_json: bool
 ) -> None:
     """Rank the gallery. Several images are one person."""
-    from faim_core.case.query import Settings
+    from faim_core.case.query import Settings, open_file
     from faim_core.case.searching import Searcher
 
-    found = Searcher(open_case(folder)).search(images, Settings(top, method, clothes), boxes)
-    results = found.results()
-    report({"id": found.id, "results": results}, [f"Search {found.id}", *result_lines(results)], as_json)
+    if boxes and len(boxes) != len(images):
+        raise click.UsageError("Give one --box for each image.")
+    searcher, query = Searcher(open_case(folder)), [open_file(path, box) for path, box in zip_longest(images, boxes)]
+    found = searcher.search(query, Settings(top, method, clothes))
+    lines = [f"Search {found.id}", *[WEAK] * found.weak, *result_lines(found.results)]
+    report({"id": found.id, "results": found.results, "weak": found.weak}, lines, as_json)
 
 
 @click.command()

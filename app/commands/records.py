@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from app.commands.shared import PATH, case_argument, json_option, open_case, report
-from app.wording import counted
+from app.wording import counted, log_line, verification_lines
 from faim_core.errors import FaimError
 
 
@@ -56,13 +55,7 @@ def verify(folder: Path, head: str | None, as_json: bool) -> None:
     from faim_core.case import verification
 
     found = verification.verify(open_case(folder), head)
-    lines = [f"Checked the log to entry {found['entries']:,} and {counted(found['originals'], 'original')}."]
-    lines += [f"Not checked, since their source is offline: {counted(found['offline'], 'original')}."] * bool(
-        found["offline"]
-    )
-    report(
-        found, [*lines, *(found["problems"] or [f"All is as recorded. The log's head is {found['head']}."])], as_json
-    )
+    report(found, verification_lines(found), as_json)
     if not found["ok"]:
         raise FaimError(f"The case does not verify: {found['problems'][0]} Compare it with a copy.")
 
@@ -76,13 +69,7 @@ def show_log(folder: Path, as_json: bool) -> None:
 
     with open_case(folder).connect() as db:
         entries = list(log.entries(db))
-    lines = []
-    for entry in entries:
-        brief = {name: value for name, value in entry.details.items() if name not in ("results", "hashes")}
-        lines.append(
-            f"{entry.id:4} {entry.time} {entry.operator}: {entry.action} {json.dumps(brief, ensure_ascii=False)}"
-        )
-    report({"entries": list(map(asdict, entries))}, lines, as_json)
+    report({"entries": list(map(asdict, entries))}, map(log_line, entries), as_json)
 
 
 @click.command()

@@ -1,15 +1,13 @@
-"""Dialogs. None blocks: each calls back, and deletes itself when it closes."""
+"""Plain dialogs. None blocks: each calls back, and deletes itself when it closes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from platformdirs import user_documents_path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QFileDialog,
     QFormLayout,
     QHBoxLayout,
@@ -19,13 +17,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.window.style import button, label
-from app.wording import explain, printable
-from faim_core.case.case import Case
-from faim_core.errors import FaimError
-from resources import STARTER_MODEL
+from app.window.widgets import button, fill, label
+from app.wording import printable
 
-Button = QDialogButtonBox.StandardButton
+IMAGES = "Images (*.jpg *.jpeg *.png *.webp *.bmp *.tif *.tiff *.heic *.heif)"
+MODELS = "Models (*.safetensors)"
 
 
 def present(dialog: QDialog) -> None:
@@ -33,69 +29,69 @@ def present(dialog: QDialog) -> None:
     dialog.open()
 
 
-def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
-    dialog = QFileDialog(parent, title)
-    dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+def choose_file(parent: QWidget, title: str, kinds: str | None, then: Callable[[Path], object]) -> None:
+    """With no `kinds`, a folder."""
+    dialog = QFileDialog(parent, title, filter=f"{kinds};;All files (*)" if kinds else "")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile if kinds else QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly, not kinds)
     dialog.fileSelected.connect(lambda path: then(Path(path)))
     present(dialog)
 
 
-def choose_image(parent: QWidget, then: Callable[[Path], object]) -> None:
-    kinds = "Images (*.jpg *.jpeg *.png *.webp *.bmp *.tif *.tiff *.heic *.heif);;All files (*)"
-    dialog = QFileDialog(parent, "Choose a crop of the person sought", filter=kinds)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.fileSelected.connect(lambda path: then(Path(path)))
-    present(dialog)
-
-
-def show_text(parent: QWidget, title: str, lines: list[str]) -> None:
+def show_text(parent: QWidget, title: str, lines: Iterable[str]) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
-    dialog.resize(760, 520)
-    close = QDialogButtonBox(Button.Close)
-    close.rejected.connect(dialog.reject)
-    layout = QVBoxLayout(dialog)
-    layout.addWidget(QPlainTextEdit("\n".join(map(printable, lines)), readOnly=True))
-    layout.addWidget(close)
+    dialog.resize(820, 560)
+    text = QPlainTextEdit("\n".join(map(printable, lines)), readOnly=True)
+    text.setAccessibleName(title)
+    fill(QVBoxLayout(dialog), text, fill(QHBoxLayout(), None, button("Close", dialog.reject)))
     present(dialog)
 
 
-class NewCase(QDialog):
-    def __init__(self, parent: QWidget, then: Callable[[Case], object]) -> None:
-        super().__init__(parent)
-        self.then = then
-        self.setWindowTitle("New case")
-        self.setMinimumWidth(520)
-        self.name, self.purpose = QLineEdit(), QLineEdit(placeholderText="Why this search is made")
-        self.location, self.problem = QLineEdit(str(user_documents_path())), label(role="strong")
-        self.location.setAccessibleName("Location")
-        browse = button(
-            "Browse…", lambda: choose_folder(self, "Keep the case in", lambda p: self.location.setText(str(p)))
-        )
-        browse.setAutoDefault(False)
-        place = QHBoxLayout()
-        place.addWidget(self.location)
-        place.addWidget(browse)
-        self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
-        self.buttons.button(Button.Ok).setText("Create")
-        self.buttons.accepted.connect(self.create_case)
-        self.buttons.rejected.connect(self.reject)
-        form = QFormLayout(self)
-        form.addRow("&Name", self.name)
-        form.addRow("&Purpose", self.purpose)
-        form.addRow("Location", place)
-        form.addRow(self.problem)
-        form.addRow(self.buttons)
+class PathField(QWidget):
+    def __init__(self, title: str, kinds: str | None, text: str = "", placeholder: str = "") -> None:
+        super().__init__()
+        self.edit = QLineEdit(text, placeholderText=placeholder)
+        self.edit.setAccessibleName(title)
+        browse = button("Browse…", lambda: choose_file(self, title, kinds, lambda path: self.edit.setText(str(path))))
+        fill(QHBoxLayout(self), self.edit, browse, margin=0)
+        self.setFocusProxy(self.edit)
 
-    def create_case(self) -> None:
-        name = self.name.text().strip()
-        try:
-            if not name or Path(name).name != name:
-                raise FaimError("Give the case a name without slashes. It becomes the name of a folder.")
-            case = Case.create(Path(self.location.text()).expanduser() / name, self.purpose.text(), STARTER_MODEL)
-        except (FaimError, OSError) as error:
-            self.problem.setText(printable(explain(error)))
-        else:
+    @property
+    def path(self) -> Path | None:
+        return Path(self.edit.text()).expanduser() if self.edit.text().strip() else None
+
+
+class Form(QDialog):
+    """Labelled fields and one action, which closes the form unless it calls `refuse`."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        text: str,
+        fields: Mapping[str, QWidget],
+        verb: str,
+        action: Callable[[], object],
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(580)
+        self.fields, self.action, self.problem = fields, action, label(role="strong")
+        self.confirm = button(verb, self.submit, "primary")
+        self.rows = QFormLayout(self)
+        self.rows.addRow(label(text))
+        for name, field in fields.items():
+            self.rows.addRow(name, field)
+        self.rows.addRow(self.problem)
+        self.rows.addRow(fill(QHBoxLayout(), None, button("Cancel", self.reject), self.confirm))
+        self.confirm.setDefault(True)
+
+    def refuse(self, problem: str) -> None:
+        self.problem.setText(printable(problem))
+
+    def submit(self) -> None:
+        self.problem.clear()
+        self.action()
+        if not self.problem.text():
             self.accept()
-            self.then(case)

@@ -16,35 +16,39 @@ Result = TypeVar("Result")
 
 
 class Worker(QObject):
-    """Runs jobs in turn on one thread. A newer job supersedes the older: only its outcome is delivered."""
+    """Runs jobs in turn on one thread. A newer job cancels the older ones, unless the worker is `thorough`."""
 
     failed = Signal(str)
     _finished = Signal(object, object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, thorough: bool = False) -> None:
         super().__init__(parent)
-        self.pool = ThreadPoolExecutor(1, "faim-worker")
-        self.latest: Future[Any] | None = None
+        self.pool, self.thorough = ThreadPoolExecutor(1, "faim-worker"), thorough
+        self.wanted: set[Future[Any]] = set()
+        self.closed = False
         self._finished.connect(self.deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
-        return self.latest is not None
+        return bool(self.wanted)
 
     def submit(self, job: Callable[[], Result], then: Callable[[Result], object] = lambda _: None) -> None:
-        self.forget()
-        self.latest = self.pool.submit(job)
-        self.latest.add_done_callback(lambda future: self._finished.emit(future, then))
+        if self.closed:
+            return
+        if not self.thorough:
+            self.forget()
+        self.wanted.add(future := self.pool.submit(job))
+        future.add_done_callback(lambda done: self._finished.emit(done, then))
 
     def forget(self) -> None:
-        if self.latest:
-            self.latest.cancel()
-        self.latest = None
+        for future in self.wanted if not self.thorough else ():
+            future.cancel()
+        self.wanted = set()
 
     def deliver(self, future: Future[Any], then: Callable[[Any], object]) -> None:
-        if future is not self.latest:
+        if future not in self.wanted:
             return
-        self.latest = None
+        self.wanted.remove(future)
         if error := future.exception():
             if not isinstance(error, FaimError | OSError):
                 logging.getLogger(__name__).error("A job failed", exc_info=error)
@@ -53,6 +57,7 @@ class Worker(QObject):
             then(future.result())
 
     def close(self) -> None:
-        """Wait for the job that is running, and drop its outcome."""
+        """Wait for the job that is running, or for all if thorough, and drop their outcomes."""
+        self.closed = True
         self.forget()
         self.pool.shutdown()

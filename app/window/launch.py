@@ -7,11 +7,15 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import PySide6
 
 from faim_core.case.case import Case
 from faim_core.errors import FaimError
+
+if TYPE_CHECKING:
+    from app.window.main import MainWindow
 
 
 def check_libraries(*plugins: str) -> None:
@@ -34,20 +38,25 @@ def check_display() -> None:
     check_libraries(*["plugins/platforms/libqxcb.so"] * wants_x11)
 
 
-def launch(folder: Path | None) -> None:
-    case = Case(folder) if folder else None
+def open_window(case: Case | None) -> MainWindow:
     check_display()
     from PySide6.QtWidgets import QApplication
 
     from app.window.main import MainWindow
-    from app.window.style import light_palette
 
-    application = QApplication(["faim"])
-    application.setStyle("Fusion")
-    application.setPalette(light_palette())
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would hold Ctrl+C back, and a case survives any stop
+    QApplication(["faim"])
+    sys.setswitchinterval(0.001)  # painting calls Python often, and must not wait long for a worker each time
     window = MainWindow()
     if case:
         window.show_case(case)
     window.show()
-    application.exec()
+    return window
+
+
+def launch(folder: Path | None) -> None:
+    window = open_window(Case(folder) if folder else None)
+    from PySide6.QtWidgets import QApplication
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would hold Ctrl+C back, and a case survives any stop
+    QApplication.exec()
+    window.close()

@@ -1,100 +1,91 @@
-"""What the window knows about an open case, apart from any widget."""
+"""What the window knows about an open case and its gallery, apart from any widget."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from threading import Event
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from app.indexing_process import IndexingProcess, Order
 from app.window.jobs import Worker
-from faim_core.case.case import Case, Crop
-from faim_core.case.query import Settings
+from faim_core.case.browsing import Filter, coverage
+from faim_core.case.case import Case
 
-if TYPE_CHECKING:
-    from faim_core.case.searching import Search, Searcher
-
-PAGE = 30
 RELOAD_EVERY = 1.5  # seconds, while indexing
 
 
 @dataclass
 class Contents:
-    ids: list[int]
+    ids: list[int]  # those that pass the gallery's filter
     status: dict[str, Any]
+    coverage: dict[tuple[str | None, str | None], int]
 
 
 class Session(QObject):
     contents_changed = Signal(object)
-    progressed = Signal(object)
-    indexing_ended = Signal(bool)  # whether it was cancelled
-    search_started = Signal()
-    search_ended = Signal(object)  # a Search, or None if it failed
-    pictures_read = Signal(object)
+    indexing_changed = Signal()
+    progressed = Signal(str, int, int)  # stage, files done, files in all
     failed = Signal(str)
 
     def __init__(self, case: Case, parent: QObject) -> None:
         super().__init__(parent)
-        self.case = case
-        self.query: list[Path | Crop] = []
-        self.clothes, self.method, self.top = "any", "kr", PAGE
-        self.cancelled, self.reloaded_at = Event(), 0.0
-        self.workers = self.indexer, self.finder, self.lister, self.reader = [Worker(self) for _ in range(4)]
-        self.indexer.failed.connect(lambda: self.end_indexing())
-        self.finder.failed.connect(lambda: self.search_ended.emit(None))
-        for worker in self.workers:
-            worker.failed.connect(self.failed)
+        self.case, self.only = case, Filter()
+        self.status: dict[str, Any] = {"sources": [], "cameras": [], "skipped": [], "indexed": 0}
+        self.indexing: IndexingProcess | None = None
+        self.unfinished: Order | None = None  # what was being indexed when it was cancelled or failed
+        self.reloaded_at = 0.0
+        self.workers: list[Worker] = []
+        self.follower, self.lister = self.worker(), self.worker()
+        self.follower.failed.connect(lambda: self.end_indexing(finished=False))
         self.progressed.connect(self.reload_now_and_then)
-        self.finder.submit(lambda: self.searcher.warm_up())
 
-    @cached_property
-    def searcher(self) -> Searcher:
-        from faim_core.case.searching import Searcher  # the matcher is slow to load, so the finder's thread does it
+    def worker(self, thorough: bool = False) -> Worker:
+        """A worker that reports its failures to the window, and ends with the session."""
+        self.workers.append(worker := Worker(self, thorough))
+        worker.failed.connect(self.failed)
+        return worker
 
-        return Searcher(self.case)
+    def reload(self, only: Filter | None = None) -> None:
+        self.only = only = only or self.only
 
-    def reload(self) -> None:
-        self.reloaded_at = monotonic()
-        self.lister.submit(lambda: Contents(self.case.crop_ids(), self.case.status()), self.contents_changed.emit)
+        def job() -> Contents:
+            with self.case.connect() as db:
+                return Contents(only.crop_ids(db), self.case.status(), coverage(db))
+
+        def show(contents: Contents) -> None:
+            self.status, self.reloaded_at = contents.status, monotonic()
+            self.contents_changed.emit(contents)
+
+        self.lister.submit(job, show)
 
     def reload_now_and_then(self) -> None:
         if monotonic() - self.reloaded_at > RELOAD_EVERY and not self.lister.busy:
             self.reload()
 
-    def index(self, folders: list[Path]) -> None:
-        def job() -> None:
-            from faim_core.case.indexing import index
+    def index(self, order: Order) -> None:
+        if self.indexing:
+            self.failed.emit("A folder is being indexed. Wait for it, or cancel it first.")
+            return
+        self.unfinished, self.indexing = order, (process := IndexingProcess(self.case.folder, order))
+        self.follower.submit(
+            lambda: process.follow(self.progressed.emit), lambda _: self.end_indexing(not process.cancel.is_set())
+        )
+        self.indexing_changed.emit()
 
-            index(self.case, folders, self.progressed.emit, self.cancelled)
+    def refresh(self) -> None:
+        if online := tuple(Path(source["path"]) for source in self.status["sources"] if source["online"]):
+            self.index(Order(online))
 
-        self.cancelled.clear()
-        self.indexer.submit(job, lambda _: self.end_indexing())
+    def end_indexing(self, finished: bool) -> None:
+        self.indexing, self.unfinished = None, None if finished else self.unfinished
+        self.indexing_changed.emit()
         self.reload()
-
-    def end_indexing(self) -> None:
-        self.indexing_ended.emit(self.cancelled.is_set())
-        self.reload()
-
-    def search(self, query: list[Path | Crop] | None = None, top: int = PAGE) -> None:
-        """Search with a new query, or again with the current one."""
-        self.query, self.top = query or self.query, top
-        if self.query:
-            query, settings = self.query, Settings(self.top, self.method, self.clothes)
-            self.search_started.emit()
-            self.finder.submit(lambda: self.searcher.search(query, settings), self.search_ended.emit)
-
-    def read_pictures(self, search: Search, rows: set[int]) -> None:
-        def job() -> dict[int, np.ndarray | None]:
-            return {crop.id: self.case.picture(crop.path, crop.sha256) for crop in (search.crops[row] for row in rows)}
-
-        self.reader.submit(job, self.pictures_read.emit)
 
     def close(self) -> None:
-        self.cancelled.set()
+        if self.indexing:
+            self.indexing.kill()
         for worker in self.workers:
             worker.close()

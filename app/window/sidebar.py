@@ -1,146 +1,197 @@
-"""The left column: the case, the query and the sources."""
+"""The left column: the query, the saved searches and the sources."""
 
 from __future__ import annotations
 
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QMenu, QProgressBar, QVBoxLayout, QWidget
 
-from app.window import dialogs
-from app.window.chains import Picture
+from app.window.chores import Chores
+from app.window.crop_actions import CropActions
+from app.window.enquiry import Enquiry
+from app.window.pictures import Picture
 from app.window.session import Contents, Session
-from app.window.style import button, label, tooltip
+from app.window.widgets import Choice, Notice, button, fill, label, tooltip
 from app.wording import counted, printable, tally
-from faim_core.model.card import card_lines
-
-if TYPE_CHECKING:
-    from faim_core.case.indexing import Progress
-    from faim_core.case.searching import Search
 
 CLOTHES = {"any": "In any clothes", "same": "In the same clothes", "changed": "In other clothes"}
+METHODS = {"kr": "k-reciprocal method", "gnn": "GNN method", "direct": "Direct, with no links"}
+DATA = Qt.ItemDataRole.UserRole
+
+
+def plain_list(name: str) -> QListWidget:
+    widget = QListWidget()
+    widget.setAccessibleName(name)
+    widget.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    widget.setMinimumHeight(44)
+    return widget
+
+
+def add_item(widget: QListWidget, text: str, data: object, *tip: object) -> None:
+    item = QListWidgetItem(printable(text), widget)
+    item.setData(DATA, data)
+    item.setToolTip(tooltip(*tip))
 
 
 class QueryBox(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, enquiry: Enquiry, actions: CropActions) -> None:
         super().__init__()
-        self.session = session
-        self.picture = Picture()
-        self.picture.setFixedHeight(190)
-        self.picture.hide()
-        self.hint = label("Click a crop in the gallery, or open an image of the person sought.", "quiet")
-        self.open = button("Open an image…", lambda: dialogs.choose_image(self, lambda path: session.search([path])))
-        self.clothes = QComboBox()
-        self.clothes.setAccessibleName("Clothes sought")
-        for value, text in CLOTHES.items():
-            self.clothes.addItem(text, value)
-        self.clothes.setCurrentIndex(self.clothes.findData(session.clothes))
-        self.clothes.currentIndexChanged.connect(self.change_clothes)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (label("Query", "heading"), self.hint, self.picture, self.clothes, self.open):
-            layout.addWidget(widget)
-        session.search_ended.connect(self.show_query)
+        self.enquiry, self.crop_actions = enquiry, actions
+        self.pictures: list[Picture] = []
+        self.strip, self.warning = QWidget(), Notice()
+        self.strip.setFixedHeight(150)
+        self.row = fill(QHBoxLayout(self.strip), margin=0)
+        self.hint = label("Click a crop in the gallery, or open, drop or paste a still.", "quiet")
+        self.open = button("Open a still…", actions.choose_still, "small")
+        self.clothes = Choice("Clothes sought", CLOTHES, lambda value: enquiry.refine(clothes=value))
+        self.method = Choice("Method", METHODS, lambda value: enquiry.refine(method=value))
+        head = fill(QHBoxLayout(), label("Query", "heading"), None, self.open)
+        fill(
+            QVBoxLayout(self), head, self.hint, self.strip, self.warning, self.clothes, self.method, margin=0
+        ).setSpacing(4)
+        enquiry.ended.connect(self.show_query)
+        self.show_query()
 
-    def change_clothes(self) -> None:
-        self.session.clothes = self.clothes.currentData()
-        self.session.search()
+    def show_query(self) -> None:
+        search = self.enquiry.search
+        shown = list(zip(search.images, search.reliabilities)) if search else []
+        while self.pictures:
+            self.pictures.pop().deleteLater()
+        for image, reliability in shown:
+            self.pictures.append(picture := Picture())
+            caption = [f"{'reliability ' * (len(shown) < 3)}{reliability:.2f}"]
+            picture.present(image.pixels, caption, tooltip(image.path, f"Reliability: {reliability:.2f}"))
+            picture.customContextMenuRequested.connect(
+                lambda at, i=image, p=picture: self.crop_actions.show_menu(i, p.mapToGlobal(at))
+            )
+            self.row.addWidget(picture, 1)
+        self.hint.setVisible(not shown)
+        self.strip.setVisible(bool(shown))
+        self.warning.say(min((image.warning(reliability) for image, reliability in shown), default=""))
+        self.clothes.select(self.enquiry.settings.clothes)
+        self.method.select(self.enquiry.settings.method)
 
-    def show_query(self, search: Search | None) -> None:
-        self.hint.setVisible(search is None)
-        self.picture.setVisible(search is not None)
-        if search:
-            image = search.images[0]
-            caption = [image.path.name, f"Reliability {search.query_reliability:.2f}"]
-            self.picture.present(image.pixels, caption, tooltip(image.path))
+
+class SearchList(QWidget):
+    def __init__(self, enquiry: Enquiry) -> None:
+        super().__init__()
+        self.enquiry, self.list = enquiry, plain_list("Saved searches")
+        for signal in (self.list.itemClicked, self.list.itemActivated):
+            signal.connect(lambda item: enquiry.reopen(item.data(DATA)))
+        fill(QVBoxLayout(self), label("Searches", "heading"), self.list, margin=0).setSpacing(4)
+        enquiry.history_changed.connect(self.show_history)
+
+    def show_history(self, searches: list[tuple[int, int, str, str]]) -> None:
+        self.list.clear()
+        for number, enquiry, time, path in reversed(searches):
+            name = Path(path).name if number == enquiry else f"refines search {enquiry}"
+            add_item(self.list, f"{number}. {name}", number, path, time)
+            if self.enquiry.search and number == self.enquiry.search.id:
+                self.list.setCurrentRow(self.list.count() - 1)
 
 
 class SourcesBox(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, chores: Chores) -> None:
         super().__init__()
-        self.session, self.started = session, 0.0
-        self.skipped_files: list[dict[str, Any]] = []
-        self.folders = QListWidget()
-        self.folders.setAccessibleName("Sources")
-        self.folders.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.folders.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.folders.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-        self.folders.setMinimumHeight(40)
-        self.tally, self.frames, self.stage = label(role="quiet"), label(), label()
-        self.add = button(
-            "Add a folder…", lambda: dialogs.choose_folder(self, "Add a folder of crops", self.index), "primary"
+        self.session, self.chores = session, chores
+        self.since: tuple[float, int] | None = None  # the time and count from which the rate is taken
+        self.folders, self.tally, self.frames, self.stage = (
+            plain_list("Sources"),
+            label(role="quiet"),
+            Notice(),
+            label(),
         )
-        self.skipped = button("Skipped files", self.list_skipped)
-        self.bar, self.cancel = QProgressBar(), button("Cancel", session.cancelled.set)
+        self.folders.setMaximumHeight(90)
+        self.folders.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.folders.customContextMenuRequested.connect(lambda at: self.show_menu(self.folders.itemAt(at), at))
+        self.add = button("Add a folder…", chores.choose_folder, "primary")
+        self.skipped = button("Skipped…", chores.list_skipped, "small")
+        self.bar, self.pause, self.cancel = (
+            QProgressBar(),
+            button("Pause", self.toggle_pause),
+            button("Cancel", self.stop),
+        )
+        self.resume = button("Resume", lambda: session.index(session.unfinished) if session.unfinished else None)
         self.bar.setAccessibleName("Indexing")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        widgets = (self.folders, self.tally, self.frames, self.skipped, self.stage, self.bar, self.cancel, self.add)
-        for widget in (label("Sources", "heading"), *widgets):
-            layout.addWidget(widget)
+        head = fill(QHBoxLayout(), label("Sources", "heading"), None, self.skipped)
+        controls = fill(QHBoxLayout(), self.pause, self.cancel, self.resume, self.add)
+        fill(
+            QVBoxLayout(self), head, self.folders, self.tally, self.frames, self.stage, self.bar, controls, margin=0
+        ).setSpacing(4)
         self.skipped.hide()
-        self.end_indexing(cancelled=False)
+        self.show_state()
         session.contents_changed.connect(self.show_contents)
         session.progressed.connect(self.show_progress)
-        session.indexing_ended.connect(self.end_indexing)
+        session.indexing_changed.connect(self.show_state)
 
-    def index(self, folder: Path) -> None:
-        self.show_busy(True, "Starting")
-        self.bar.setRange(0, 0)
-        self.session.index([folder])
+    def show_menu(self, item: QListWidgetItem | None, at: QPoint) -> None:
+        if item:
+            menu, path = QMenu(self), Path(item.data(DATA))
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Index again…", lambda: self.chores.add_folders([path]))
+            menu.addAction("Relink…", self.chores.relink)
+            menu.addAction("Erase from the case…", lambda: self.chores.erase(path))
+            menu.popup(self.folders.viewport().mapToGlobal(at))
 
-    def show_busy(self, busy: bool, stage: str) -> None:
+    def toggle_pause(self) -> None:
+        if process := self.session.indexing:
+            (process.pause.clear if process.pause.is_set() else process.pause.set)()
+            self.pause.setText("Resume" if process.pause.is_set() else "Pause")
+            self.stage.setText("Paused" if process.pause.is_set() else "Indexing")
+            self.since = None
+
+    def stop(self) -> None:
+        if self.session.indexing:
+            self.session.indexing.cancel.set()
+
+    def show_state(self) -> None:
+        busy, stopped = bool(self.session.indexing), bool(self.session.unfinished and not self.session.indexing)
+        for widget in (self.bar, self.pause, self.cancel):
+            widget.setVisible(busy)
         self.add.setVisible(not busy)
-        self.bar.setVisible(busy)
-        self.cancel.setVisible(busy)
-        self.stage.setVisible(bool(stage))
-        self.stage.setText(stage)
+        self.resume.setVisible(stopped)
+        self.stage.setVisible(busy or stopped)
+        self.stage.setText("Starting" if busy else "Stopped. What was done is kept.")
+        self.pause.setText("Pause")
+        self.bar.setRange(0, 0)
+        self.since = None
 
-    def show_progress(self, progress: Progress) -> None:
-        self.bar.setRange(0, progress.total)
-        self.bar.setValue(progress.done)
-        if not progress.done:
-            self.started = monotonic()
-            self.stage.setText(progress.stage)
-            return
-        left = (monotonic() - self.started) * (progress.total / progress.done - 1)
-        time = counted(round(left / 60), "minute") if left > 60 else "under a minute"
-        self.stage.setText(f"{progress.stage}: {progress.done:,} of {progress.total:,}, {time} left")
-
-    def end_indexing(self, cancelled: bool) -> None:
-        self.show_busy(False, "Cancelled. Add the folder again to go on from here." if cancelled else "")
+    def show_progress(self, stage: str, done: int, total: int) -> None:
+        self.bar.setRange(0, total if done else 0)
+        self.bar.setValue(done)
+        text = f"{done:,} of {total:,}" if done else stage
+        if done and self.since:
+            rate = (done - self.since[1]) / (monotonic() - self.since[0] + 1e-3)
+            left = (total - done) / rate
+            text += (
+                f", {rate:.0f} a second, {counted(round(left / 60), 'minute') if left > 60 else 'under a minute'} left"
+            )
+        paused = self.session.indexing and self.session.indexing.pause.is_set()
+        self.since = (self.since or (monotonic(), done)) if done and not paused else None
+        self.stage.setText("Paused" if paused else text)
 
     def show_contents(self, contents: Contents) -> None:
         self.folders.clear()
         for source in contents.status["sources"]:
             name = f"{Path(source['path']).name} ({source['found']:,}{'' if source['online'] else ', offline'})"
-            item = QListWidgetItem(printable(name), self.folders)
-            item.setToolTip(tooltip(source["path"], counted(source["found"], "file")))
-        self.tally.setText(tally(contents.status))
+            add_item(self.folders, name, source["path"], source["path"])
         frames = contents.status["whole_frames"]
-        self.frames.setText(f"{counted(len(frames), 'picture')} may be whole frames, in which no one would be found.")
+        self.tally.setText(tally(contents.status))
+        self.frames.say(f"Whole frames, not crops? {len(frames):,}. No one would be found in those." if frames else "")
         self.frames.setToolTip(tooltip(*frames[:10]))
-        self.frames.setVisible(bool(frames))
-        self.skipped_files = contents.status["skipped"]
-        self.skipped.setVisible(bool(self.skipped_files))
-
-    def list_skipped(self) -> None:
-        dialogs.show_text(self, "Skipped files", [f"{file['path']}: {file['reason']}" for file in self.skipped_files])
+        self.skipped.setVisible(bool(contents.status["skipped"]))
 
 
 class Sidebar(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, enquiry: Enquiry, actions: CropActions) -> None:
         super().__init__()
-        case = session.case
-        self.query, self.sources = QueryBox(session), SourcesBox(session)
-        self.model = button(
-            "About the model", lambda: dialogs.show_text(self, "Model card", card_lines(case.model.card))
+        self.query, self.searches, self.sources = (
+            QueryBox(enquiry, actions),
+            SearchList(enquiry),
+            SourcesBox(session, actions.chores),
         )
         self.setFixedWidth(16 * self.fontMetrics().height())
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.query)
-        layout.addSpacing(12)
-        layout.addWidget(self.sources, 1)
-        layout.addWidget(self.model)
+        fill(QVBoxLayout(self), self.query, self.searches, self.sources, grow=self.searches, margin=8).setSpacing(10)

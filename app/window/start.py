@@ -1,30 +1,60 @@
-"""The start page, and the list of recent cases behind it."""
+"""The start page, the recent cases, and the form for a new one."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
-from platformdirs import user_config_path
-from PySide6.QtCore import QSettings, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from platformdirs import user_documents_path
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
-from app.window.style import button, label, tooltip
-from app.wording import printable
+from app.window.dialogs import MODELS, Form, PathField
+from app.window.theme import remembered
+from app.window.widgets import button, label, tooltip
+from app.wording import explain, printable
+from faim_core.case.case import Case
+from faim_core.errors import FaimError
+from resources import STARTER_MODEL
 
 MOST_RECENT = 8
 
 
-def settings() -> QSettings:
-    return QSettings(str(user_config_path("faim", appauthor=False) / "window.ini"), QSettings.Format.IniFormat)
-
-
 def recent_cases() -> list[str]:
-    stored = settings().value("recent", [], list)
+    stored = remembered().value("recent", [], list)
     return stored if isinstance(stored, list) else []
 
 
 def remember(folder: Path) -> None:
-    settings().setValue("recent", list(dict.fromkeys([str(folder), *recent_cases()]))[:MOST_RECENT])
+    remembered().setValue("recent", list(dict.fromkeys([str(folder), *recent_cases()]))[:MOST_RECENT])
+
+
+class NewCase(Form):
+    def __init__(self, parent: QWidget, then: Callable[[Case], object]) -> None:
+        self.name, self.purpose = QLineEdit(), QLineEdit(placeholderText="Why this search is made")
+        self.reference = QLineEdit(placeholderText="Optional: your own number for it")
+        self.location = PathField("Keep the case in", None, str(user_documents_path()))
+        self.model = PathField("Model", MODELS, placeholder="The starter model")
+        fields: dict[str, QWidget] = {"&Name": self.name, "&Purpose": self.purpose, "&Reference": self.reference}
+        fields |= {"&Location": self.location, "&Model": self.model}
+        text = "A case is a folder that holds what was indexed, searched and decided."
+        super().__init__(parent, "New case", text, fields, "Create", lambda: self.create_case(then))
+
+    def create_case(self, then: Callable[[Case], object]) -> None:
+        name = self.name.text().strip()
+        if not (name and Path(name).name == name and self.location.path):
+            return self.refuse("Give the case a location, and a name without slashes.")
+        try:
+            then(
+                Case.create(
+                    self.location.path / name,
+                    self.purpose.text(),
+                    self.model.path or STARTER_MODEL,
+                    self.reference.text(),
+                )
+            )
+        except (FaimError, OSError) as error:
+            self.refuse(explain(error))
 
 
 class StartPage(QWidget):

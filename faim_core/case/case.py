@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from faim_core.case import log, store
+from faim_core.case.browsing import Filter
 from faim_core.case.clocks import Clock, cameras, read_clocks
 from faim_core.errors import FaimError
 from faim_core.files import replacing
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from faim_core.model.embedder import Embedder
 
 DATABASE = "case.db"
-MODEL = "model.safetensors"
 # A standing person's crop is tall. A wide picture of some size is a whole frame, in which no one would be found.
 WHOLE_FRAMES = "SELECT path FROM gallery WHERE width >= height AND width >= 320 ORDER BY path"
 
@@ -65,35 +64,48 @@ def read_crops(db: Database, ids: Iterable[int]) -> dict[int, Crop]:
     }
 
 
+def model_path(folder: Path, sha256: str) -> Path:
+    return folder / f"model-{sha256[:12]}.safetensors"
+
+
+def keep_model(model: Path, folder: Path) -> str:
+    """Copy a model into a case, and return its hash."""
+    sha256 = hashlib.sha256(data := model.read_bytes()).hexdigest()
+    with replacing(model_path(folder, sha256)) as copy:
+        copy.write(data)
+    return sha256
+
+
 class Case:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
         if not (self.folder / DATABASE).is_file():
             raise FaimError(f"There is no case at {folder}. Check the path, or create a new case there.")
         self.about = store.open_store(self.folder / DATABASE)
-        self.model = ModelFile.open(self.folder / MODEL)
+        self.model = ModelFile.open(model_path(self.folder, self.about["model"]))
 
     @staticmethod
-    def create(folder: Path, purpose: str, model: Path) -> Case:
+    def create(folder: Path, purpose: str, model: Path, reference: str = "") -> Case:
         """The case keeps its own copy of the model, so that its features can always be made again."""
         if not purpose.strip():
             raise FaimError("The purpose is empty. Say why this case exists.")
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise FaimError(f"{folder} already exists and is not an empty folder. Choose a new name for the case.")
-        about = {"purpose": os.fsencode(purpose).decode(errors="replace"), "model": ModelFile.open(model).sha256()}
-        made = [folder.resolve() / name for name in (MODEL, "partial.db")]
+        ModelFile.open(model)
+        texts = {"purpose": purpose, "reference": reference}
+        about = {name: os.fsencode(text).decode(errors="replace") for name, text in texts.items()}
+        partial = folder.resolve() / "partial.db"
         try:
             folder.mkdir(parents=True, exist_ok=True)
             folder.chmod(0o700)
-            with model.open("rb") as original, replacing(made[0]) as copy:
-                shutil.copyfileobj(original, copy)
-            store.create(made[1])
-            with store.connect(made[1]) as db, store.transaction(db):
+            about["model"] = keep_model(model, folder)
+            store.create(partial)
+            with store.connect(partial) as db, store.transaction(db):
                 db.conn.executemany("INSERT INTO about VALUES (?, ?)", about.items())
                 log.append(db, "creation", about)
-            made[1].rename(folder / DATABASE)
+            partial.rename(folder / DATABASE)
         except (OSError, FaimError) as error:
-            for path in filter(Path.exists, made):
+            for path in [*folder.glob("model-*"), *folder.glob("partial.db*")]:
                 path.unlink()
             raise FaimError(
                 f"Cannot create {folder}: {getattr(error, 'strerror', error)}. Choose another place."
@@ -111,6 +123,8 @@ class Case:
         except Timeout as error:
             raise FaimError(f"{self.folder} is being changed elsewhere. Wait for that to finish.") from error
         with held:
+            with self.connect() as db:
+                self.check_model(db)
             yield
 
     @cached_property
@@ -121,10 +135,14 @@ class Case:
             raise FaimError(f"{self.model.path} is not the model that this case was made with. Put that one back.")
         return Embedder(self.model)
 
+    def check_model(self, db: Database) -> None:
+        """Features of two models must never meet."""
+        if db.execute("SELECT value FROM about WHERE name = 'model'").fetchone()[0] != self.about["model"]:
+            raise FaimError("This case has been given another model meanwhile. Close it and open it again.")
+
     def crop_ids(self) -> list[int]:
-        """The gallery, in the order in which it was indexed."""
         with self.connect() as db:
-            return [id for (id,) in db.execute("SELECT DISTINCT crop FROM files WHERE crop NOT NULL ORDER BY crop")]
+            return Filter().crop_ids(db)
 
     def crops(self, ids: Iterable[int]) -> dict[int, Crop]:
         with self.connect() as db:
@@ -178,6 +196,7 @@ class Case:
             "erased": erased,
             "cameras": seen_by,
             "purpose": self.about["purpose"],
+            "reference": self.about["reference"],
             "sources": sources,
             "model": {"sha256": self.about["model"], "card": self.model.card},
         }

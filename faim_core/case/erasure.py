@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +13,7 @@ from sqlite_utils import Database
 
 from faim_core.case import log, store
 from faim_core.case.case import Case
-from faim_core.case.gallery import Gallery
+from faim_core.case.gallery import Gallery, drop_graphs
 from faim_core.errors import FaimError
 from faim_core.intake.discovery import discover, hash_files
 
@@ -60,6 +59,12 @@ class Targets:
             return result | {"routes": routes}
 
         images = [{"erased": True} if image.get("sha256") in self.hashes else image for image in details["images"]]
+        only = details["settings"]["only"]
+        details = (
+            details | {"settings": details["settings"] | {"only": only | {"source": GONE}}}
+            if self.covers(only["source"] or "")
+            else details
+        )
         return details | {"images": images, "results": list(map(scrub, details["results"])), "hashes": hashes}
 
     def scrub(self, entry: log.Entry) -> log.Details:
@@ -127,8 +132,7 @@ def erase(case: Case, paths: Sequence[Path], reason: str) -> dict[str, int]:
         raise FaimError("The reason is empty. Say why these files are erased.")
     with case.writing(), case.connect() as db:
         targets = find_targets(db, paths)
-        if (graphs := case.folder / "graphs").exists():
-            shutil.rmtree(graphs)  # first, since a stop after this only costs building them again
+        drop_graphs(case)  # first, since a stop after this only costs building them again
         with store.transaction(db):
             counts = delete(db, targets, reason)
         store.sweep(db)

@@ -36,6 +36,11 @@ def read_features(db: Database, ids: np.ndarray) -> Features:
     return Features(vectors[0], vectors[1], vectors[2], reliability, camera, track)
 
 
+def drop_graphs(case: Case) -> None:
+    if (case.folder / "graphs").exists():
+        shutil.rmtree(case.folder / "graphs")
+
+
 class Gallery:
     """The stored graphs only save time. Whatever they lack is made again from the database."""
 

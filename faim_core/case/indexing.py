@@ -18,6 +18,9 @@ from faim_core.case.planning import Plan, make_plan
 from faim_core.case.reading import Read, read_ahead
 from faim_core.intake.naming import Origin
 
+DESCRIBED = "SELECT 1 FROM crops JOIN contents ON crop = id WHERE sha256 = ? AND length(features)"
+UPSERT_CROP = """INSERT INTO crops VALUES (NULL, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT (sha256) DO UPDATE SET reliability = excluded.reliability RETURNING id"""
 UPSERT_FILE = """INSERT INTO files VALUES
     (NULL, ?, ?, ?, (SELECT id FROM crops WHERE sha256 = ?), ?, ?, ?, ?, (SELECT revision FROM state))
     ON CONFLICT (path) DO UPDATE SET size = excluded.size, modified = excluded.modified, crop = excluded.crop,
@@ -53,15 +56,19 @@ def save(case: Case, db: Database, plan: Plan, batch: list[Read]) -> list[str]:
     """Return the paths of erased files, which are not stored again."""
     erased = {read.found.path for read in batch if store.holds(db, "erased", read.sha256)}
     batch = [read for read in batch if read.found.path not in erased]
-    new = {read.sha256: read.picture for read in batch if read.picture and not store.holds(db, "crops", read.sha256)}
+    new = {
+        read.sha256: read.picture
+        for read in batch
+        if read.picture and not db.execute(DESCRIBED, [read.sha256]).fetchone()
+    }
     features = case.embedder(np.stack([picture.pixels for picture in new.values()])) if new else None
     with store.transaction(db):
         for (sha256, picture), vectors, reliability in (
             zip(new.items(), pack(features), features.reliability) if features else ()
         ):
             row = [sha256, picture.width, picture.height, float(reliability), picture.exif.camera, picture.exif.time]
-            id = db.execute("INSERT INTO crops VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
-            db.execute("INSERT INTO contents VALUES (?, ?, ?)", [id, vectors, picture.thumbnail])
+            ((id,),) = db.execute(UPSERT_CROP, row).fetchall()
+            db.execute("INSERT OR REPLACE INTO contents VALUES (?, ?, ?)", [id, vectors, picture.thumbnail])
         for read in batch:
             path, size, modified, problem = read.found
             origin = stored(plan.origin(path)).values()

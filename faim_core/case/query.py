@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sqlite_utils import Database
 
+from faim_core.case.browsing import Filter
 from faim_core.case.case import Case, Crop
 from faim_core.errors import FaimError
 from faim_core.intake.decode import UnreadableImageError, decode, read_bytes
 
+TINY, POOR = 64, 0.25  # pixels of height, and reliability
 Box = tuple[int, int, int, int]  # left, top, width and height, in the upright picture
 
 
@@ -22,6 +24,12 @@ class Settings:
     top: int = 20
     method: str = "kr"
     clothes: str = "any"
+    rejected: tuple[str, ...] = ()  # the hashes of crops that take no part
+    only: Filter = Filter()  # which crops may be results
+
+    @staticmethod
+    def of(logged: dict[str, Any]) -> Settings:
+        return replace(Settings(**logged), rejected=tuple(logged["rejected"]), only=Filter(**logged["only"]))
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,11 @@ class QueryImage:
     data: bytes  # the file, or the thumbnail of a gallery crop whose file is out of reach
     box: Box | None
     pixels: np.ndarray  # inside the box
+
+    def warning(self, reliability: float) -> str:
+        if len(self.pixels) < TINY:
+            return f"Tiny: only {len(self.pixels)} pixels tall. Add a larger picture if you have one."
+        return "Poor: it shows little of the person but clothes. Add a clearer picture." if reliability < POOR else ""
 
     def record(self) -> dict[str, Any]:
         still = hashlib.sha256(self.data).hexdigest()
@@ -47,10 +60,13 @@ def cut(path: Path, sha256: str, data: bytes, box: Box | None) -> QueryImage:
     return QueryImage(path, sha256, data, box, pixels)
 
 
-def open_file(path: Path, box: Box | None) -> QueryImage:
+def open_data(name: Path, data: bytes, box: Box | None = None) -> QueryImage:
+    return cut(name, hashlib.sha256(data).hexdigest(), data, box)
+
+
+def open_file(path: Path, box: Box | None = None) -> QueryImage:
     try:
-        data = read_bytes(path)
-        return cut(path.resolve(), hashlib.sha256(data).hexdigest(), data, box)
+        return open_data(path.resolve(), read_bytes(path), box)
     except UnreadableImageError as error:
         raise FaimError(f"Cannot search with {path}: {error}. Choose another image.") from error
 

@@ -16,7 +16,9 @@ TOLERANCE = 1e-4  # of a distance
 
 
 def reasons(then: log.Details, now: dict[str, Any], since: list[str]) -> Iterator[str]:
-    if then["gallery"]["contents"] != now["contents"]:
+    if "model change" in since:
+        yield "The case has been given another model since."
+    elif then["gallery"]["contents"] != now["contents"]:
         yield f"The gallery has changed: it held {then['gallery']['crops']:,} crops and now holds {now['crops']:,}."
         if "indexing ended" in since:
             yield "Folders have been indexed since, which can add or drop crops and change their cameras and tracks."
@@ -35,18 +37,13 @@ def replay(case: Case, number: int) -> dict[str, Any]:
         since = [action for (action,) in db.execute("SELECT DISTINCT action FROM log WHERE id > ?", [entry.id])]
     if len(images := [image for image in opened if image]) < len(opened):
         raise FaimError(f"The query of search {number} has been erased, so it cannot be run again.")
-    found = Searcher(case).rank(images, Settings(**then["settings"]))
-    differences = []
-    for rank, (old, hit) in enumerate(zip_longest(then["results"], found.hits, fillvalue=None), 1):
-        before = old and "path" in old and {"path": old["path"], "distance": old["distance"]} or None
-        after = hit and {"path": str(found.crops[hit.index].path), "distance": hit.distance}
-        if (
-            not (before and hit)
-            or then["hashes"][before["path"]] != found.crops[hit.index].sha256
-            or abs(before["distance"] - hit.distance) > TOLERANCE
-        ):
-            differences.append({"rank": rank, "then": before, "now": after})
-    why = list(reasons(then, found.gallery, since)) if differences else []
+    now, differences = Searcher(case).rank(images, Settings.of(then["settings"])), []
+    for rank, pair in enumerate(zip_longest(then["results"], now["results"], fillvalue=dict[str, Any]()), 1):
+        old, new = ({name: result[name] for name in ("path", "distance") if name in result} for result in pair)
+        same_crop = old and new and then["hashes"][old["path"]] == now["hashes"][new["path"]]
+        if not same_crop or abs(old["distance"] - new["distance"]) > TOLERANCE:
+            differences.append({"rank": rank, "then": old or None, "now": new or None})
+    why = list(reasons(then, now["gallery"], since)) if differences else []
     with case.connect() as db:
-        log.append(db, "replay", {"search": number, "differences": len(differences), "gallery": found.gallery})
+        log.append(db, "replay", {"search": number, "differences": len(differences), "gallery": now["gallery"]})
     return {"id": number, "same": not differences, "differences": differences, "reasons": why}

@@ -24,15 +24,12 @@ def store_problems(case: Case, db: Database) -> Iterator[str]:
         yield "The database has lost part of a crop's record."
     stills = {name: hashlib.sha256(data).hexdigest() for name, data in db.execute("SELECT * FROM stills")}
     clocks: dict[str | None, Clock] = {}
+    about: dict[str, str] = {}
     erased = set()
     for entry in log.entries(db):
         details = entry.details
-        if entry.action == "creation":
-            yield from (
-                f"The case's {name} has been edited." for name in details if case.about.get(name) != details[name]
-            )
-            if case.model.sha256() != details["model"]:
-                yield "The model file is not the one that the case was made with."
+        if entry.action in ("creation", "model change"):
+            about |= {name: details[name] for name in ("purpose", "reference", "model") if name in details}
         elif entry.action == "search":
             if any(stills.get(image["still"]) != image["still"] for image in details["images"] if "still" in image):
                 yield f"The query image of search {details['search']} has been altered or removed."
@@ -40,6 +37,9 @@ def store_problems(case: Case, db: Database) -> Iterator[str]:
             clocks[details["camera"]] = Clock(details["zone"], details["offset"])
         elif entry.action == "erasure":
             erased.update(details["hashes"])
+    yield from (f"The case's {name} has been edited." for name in about if case.about.get(name) != about[name])
+    if case.model.sha256() != about.get("model"):
+        yield "The model file is not the one that the log names."
     if clocks != read_clocks(db):
         yield "A camera's time zone or clock offset has been edited."
     if erased != {sha256 for (sha256,) in db.execute("SELECT sha256 FROM erased")}:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 # The feature that each hop of a route compares (Eq. 8).
 HOPS = {"A": ("clothes", "identity"), "B": ("identity", "clothes"), "C": ("clothes", "identity", "clothes")}
 HOP_NAMES = {"clothes": "clothes", "identity": "body"}  # as users read them
+# The nearest stranger's distance is usually above this. Distances are scaled by how strangers in the gallery differ.
+STRANGER_DISTANCE = {"kr": 0.55, "gnn": 0.55, "direct": 0.19}
 
 
 class Chain(NamedTuple):

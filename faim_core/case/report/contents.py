@@ -49,10 +49,11 @@ def gather(case: Case, show_intermediaries: bool) -> Contents:
         for entry in log.entries(db, "action = 'search'"):
             details = entry.details
             keyed = [
-                (result, (details["search"], details["hashes"].get(result.get("path"))))
+                (result, (details["enquiry"], details["hashes"].get(result.get("path"))))
                 for result in details["results"]
             ]
             marked = [Marked(verdicts[key], result) for result, key in keyed if key in verdicts]
+            marked = [each for each in marked if each.verdict.details["search"] == details["search"]]
             marked.sort(key=lambda each: each.verdict.details["verdict"] != VERDICTS[0])
             searches.append(Searched(entry, [open_record(db, record) for record in details["images"]], marked))
         shown = {sha256 for _, sha256 in verdicts} | {

@@ -1,0 +1,182 @@
+"""Cases and their galleries."""
+
+from PySide6.QtCore import QDateTime, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLabel, QSlider
+
+from faim_core.model.file import ModelFile
+from resources import SAMPLE_GALLERY, STARTER_MODEL
+from tests.window.user import CTRL, Key
+
+
+def test_two_clicks_give_candidates_in_other_clothes_with_their_chains(user):
+    user.click(user.window.start.sample)
+    user.settle()
+    assert user.page.tabs.tabText(0) == "Gallery (600)"
+    query = user.click_item(user.page.gallery.grid, 2).path
+    best = user.results()[0]
+    assert best.stem[-8:] == query.stem[-8:] and best.stem[:8] != query.stem[:8]  # the same person on another day
+    for name, row in user.page.chains.rows.items():
+        assert row.chain.isVisible() and row.bar.value() > 10
+        assert len(row.pictures) == 3 + (name == "C") and not any(picture.pixmap.isNull() for picture in row.pictures)
+        assert query.name in row.pictures[0].toolTip() and best.name in row.pictures[-1].toolTip()
+
+
+def test_a_new_case_takes_a_dropped_folder_after_a_preview(user, crops, tmp_path):
+    (crops / "<b>bad.jpg").write_text("no picture")
+    user.click(user.window.start.new)
+    assert "purpose is empty" in user.submit(Name="Harbour", Location=tmp_path).problem.text()
+    user.submit(Purpose="A test", Reference="<i>17")
+    assert user.window.windowTitle() == "Harbour — <i>17 — FAIM"
+    user.drop(crops)
+    preview = user.dialog()
+    user.wait(lambda: "25 files, 24 with a time, in 12 tracks" in preview.summary.text())
+    QTest.keyClicks(preview.pattern, "{place}")
+    user.wait(lambda: "no field {place}" in preview.problem.text() and not preview.confirm.isEnabled())
+    preview.pattern.setText("{camera}/*.jpg")
+    user.wait(lambda: preview.examples.rowCount() and preview.examples.item(0, 1).text().startswith("track"))
+    user.submit()
+    user.settle()
+    assert user.page.sidebar.sources.tally.text() == "25 files found: 24 indexed, 0 duplicates, 1 skipped"
+    assert user.item(user.page.gallery.grid, 0)[0].camera.startswith("track")
+    user.click(user.page.sidebar.sources.skipped)
+    assert "<b>bad.jpg: not a JPEG" in user.read()
+    user.menu("Case", "About the model")
+    assert "rendered people only" in user.read()
+    user.drop(crops / "<b>bad.jpg")
+    user.wait(lambda: "<b>bad.jpg: not a JPEG" in user.window.banner.message.text())
+    assert {label.textFormat() for label in user.page.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+
+
+def test_indexing_can_be_paused_cancelled_searched_and_resumed(user, case):
+    user.open(case)
+    sources = user.page.sidebar.sources
+    user.add(SAMPLE_GALLERY)
+    user.wait(lambda: "a second, under a minute left" in sources.stage.text())
+    user.click(sources.pause)
+    user.qtbot.wait(2500)
+    held = sources.bar.value()
+    user.qtbot.wait(1500)
+    assert sources.stage.text() == "Paused" and sources.bar.value() == held
+    user.click_item(user.page.gallery.grid, 0)
+    user.wait(lambda: user.page.results.current)
+    user.click(sources.cancel)
+    user.settle()
+    assert 0 < user.page.gallery.grid.model().rowCount() < 600
+    user.click(sources.resume)
+    user.settle()
+    user.click(user.page.results.stale.action)
+    assert (
+        user.results() and user.page.enquiry.search.gallery["crops"] == 600 and not user.page.results.stale.isVisible()
+    )
+
+
+def test_closing_during_indexing_keeps_what_was_done(user, faim, case):
+    user.open(case)
+    user.add(SAMPLE_GALLERY)
+    user.wait(lambda: user.page.sidebar.sources.bar.value() > 0)
+    user.window.close()
+    assert 0 < faim("status", case)["indexed"] < 600 and faim("verify", case)["ok"]
+
+
+def test_the_gallery_is_filtered_and_its_coverage_charted(user, opened):
+    gallery, coverage = user.page.gallery, user.page.coverage.table
+
+    def shown():
+        user.settle()
+        return gallery.grid.model().rowCount()
+
+    user.select(gallery.filters.source, "sample")
+    user.select(gallery.filters.camera, "cam2")
+    assert shown() == len(list(SAMPLE_GALLERY.glob("cam2/*/*.jpg")))
+    user.tick(gallery.filters.timed)
+    gallery.filters.start.setDateTime(QDateTime(2026, 3, 4, 0, 0, 0))
+    assert shown() == len(list(SAMPLE_GALLERY.glob("cam2/*/20260304*.jpg")))
+    user.menu("Gallery", "Camera clock")
+    user.submit(Offset=5 * 86400)
+    user.settle()
+    user.tab("Coverage")
+    assert [coverage.item(0, day).text() == "none" for day in range(8)] == [True] * 5 + [False] * 3
+    user.click(coverage.viewport(), coverage.visualItemRect(cell := coverage.item(2, 1)).center())
+    assert int(cell.text()) == shown() == len(list(SAMPLE_GALLERY.glob("cam3/*/20260303*.jpg"))) and gallery.isVisible()
+
+
+def test_a_moved_source_is_relinked_verified_and_erased(user, faim, case, crops, tmp_path):
+    faim("index", case, crops)
+    moved = crops.rename(tmp_path / "moved")
+    user.open(case)
+    folders = user.page.sidebar.sources.folders
+    assert "offline" in folders.item(0).text()
+    user.search(0)
+    assert not user.page.sidebar.query.pictures[0].pixmap.isNull()
+    user.context(folders, "Relink", row=0)
+    user.submit(New=moved)
+    user.settle()
+    assert folders.item(0).text() == "moved (24)"
+    user.search(0)
+    best = user.results()[0]
+    user.context(user.page.results.grid, "Erase", row=0)
+    assert "Say why" in user.submit().problem.text()
+    user.submit(Reason="A bystander")
+    assert best not in user.results() and user.page.tabs.tabText(0) == "Gallery (23)"
+    user.menu("Case", "Verify")
+    assert "All is as recorded" in user.read()
+    user.press(Key.Key_L, CTRL)
+    log = user.read()
+    assert "relink" in log and "A bystander" in log and best.name not in log
+
+
+def test_another_model_indexes_again_and_keeps_the_verdicts(user, faim, case, worked, tmp_path):
+    starter = ModelFile.open(STARTER_MODEL)
+    weights = starter.weights()
+    weights["to_identity.1.weight"] = -weights["to_identity.1.weight"][::-1]
+    ModelFile.write(tmp_path / "other.safetensors", starter.architecture, starter.card | {"name": "Other"}, weights)
+    user.open(case)
+    user.menu("Case", "Change the model")
+    user.choose(tmp_path / "other.safetensors")
+    assert user.dialog().fields["&Card"].toPlainText().startswith("Other")
+    user.submit()
+    user.wait(lambda: user.page.session.case.model.card["name"] == "Other")
+    user.settle()
+    user.click_item(user.page.sidebar.searches.list, 1)
+    assert user.verdicts()[:2] == ["", "✓ possible"] and user.page.tabs.tabText(0) == "Gallery (24)"
+    assert faim("verify", case)["ok"] and "another model" in faim("replay", case, 1)["reasons"][0]
+
+
+def test_theme_layout_and_recent_cases_are_remembered(user, opened):
+    user.menu("View", "Dark theme")
+    QTest.keyClick(user.page.gallery.slider, Key.Key_End)
+    user.page.splitter.moveSplitter(450, 1)
+    sizes = user.page.splitter.sizes()
+    user.window.close()
+    user.launch()
+    user.click_item(user.window.start.recent, 0)
+    user.settle()
+    assert user.window.palette().color(QPalette.ColorRole.Window).lightness() < 60
+    grid = user.page.gallery.grid
+    assert grid.visualRect(grid.model().index(0)).height() > 256 and user.page.splitter.sizes() == sizes
+
+
+def test_every_control_has_an_accessible_name(user, opened):
+    user.search(0)
+    controls = [
+        w for kind in (QAbstractButton, QAbstractItemView, QComboBox, QSlider) for w in user.page.findChildren(kind)
+    ]
+    shown = [widget for widget in controls if widget.isVisible() and not isinstance(widget, QHeaderView)]
+    assert len(shown) > 30
+    assert [w for w in shown if not (w.accessibleName() or isinstance(w, QAbstractButton) and w.text())] == []
+
+
+def test_a_folder_that_is_no_case_is_named(user, crops):
+    user.click(user.window.start.open)
+    user.choose(crops)
+    user.wait(user.window.banner.isVisible)
+    assert f"no case at {crops}" in user.window.banner.message.text()
+
+
+def test_a_missing_screen_is_named(faim, monkeypatch):
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("sys.platform", "linux")
+    assert "no screen" in faim.fails()

@@ -1,0 +1,148 @@
+"""Someone who works the window by clicks and keys alone."""
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QPlainTextEdit
+
+from app.window.main import MainWindow
+
+LEFT, CTRL, Key = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, Qt.Key
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+class User:
+    def __init__(self, qtbot):
+        self.qtbot = qtbot
+        self.launch()
+
+    def launch(self):
+        self.window = MainWindow()
+        self.qtbot.addWidget(self.window)
+        self.window.resize(1366, 768)
+        self.window.show()
+
+    @property
+    def page(self):
+        self.wait(lambda: self.window.workspace is not None)
+        return self.window.workspace
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
+
+    def settle(self):
+        for _ in range(2):  # painting asks for thumbnails
+            self.wait(lambda: not any(worker.busy for worker in [self.window.opener, *self.page.session.workers]))
+            self.qtbot.wait(10)
+
+    def click(self, widget, at=None):
+        assert widget.isVisible() and widget.isEnabled()
+        QTest.mouseClick(widget, LEFT, PLAIN, at or widget.rect().center())
+
+    def tick(self, box):
+        self.click(box, QPoint(8, box.height() // 2))
+
+    def press(self, key, modifier=PLAIN):
+        self.window.activateWindow()
+        self.wait(self.window.isActiveWindow)
+        QTest.keyClick(QApplication.focusWidget() or self.window, key, modifier)
+
+    def item(self, view, row):
+        index = view.model().index(row, 0)
+        self.wait(lambda: view.isVisible() and view.visualRect(index).isValid())
+        view.scrollTo(index)
+        self.wait(lambda: index.data(Qt.ItemDataRole.UserRole))
+        return index.data(Qt.ItemDataRole.UserRole), view.visualRect(index).center()
+
+    def click_item(self, view, row):
+        data, at = self.item(view, row)
+        self.click(view.viewport(), at)
+        return data
+
+    def select(self, choice, text):
+        self.click(choice)
+        view = choice.view()
+        self.wait(view.isVisible)
+        view.setCurrentIndex(view.model().index(choice.findText(text), 0))
+        QTest.keyClick(view, Key.Key_Return)
+        assert choice.currentText() == text
+
+    def tab(self, name):
+        bar = self.page.tabs.tabBar()
+        self.click(bar, bar.tabRect([bar.tabText(n).split()[0] for n in range(4)].index(name)).center())
+
+    def take_from(self, menu, text):
+        (action,) = [action for action in menu.actions() if action.text().replace("&", "").startswith(text)]
+        self.click(menu, menu.actionGeometry(action).center())
+
+    def menu(self, title, text):
+        bar = self.window.menuBar()
+        (top,) = [action for action in bar.actions() if action.text() == f"&{title}"]
+        self.click(bar, bar.actionGeometry(top).center())
+        self.wait(QApplication.activePopupWidget)
+        self.take_from(QApplication.activePopupWidget(), text)
+
+    def context(self, widget, text, row=None):
+        at = widget.rect().center() if row is None else self.item(widget, row)[1]
+        widget = widget if row is None else widget.viewport()
+        QApplication.sendEvent(widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, widget.mapToGlobal(at)))
+        self.take_from(QApplication.activePopupWidget(), text)
+
+    def drop(self, path):
+        data, copy = QMimeData(), Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+        data.setUrls([QUrl.fromLocalFile(path)])
+        QApplication.sendEvent(self.page, QDragEnterEvent(QPointF(9, 9), copy, data, LEFT, PLAIN))
+        QApplication.sendEvent(self.page, event := QDropEvent(QPointF(9, 9), copy, data, LEFT, PLAIN))
+        assert event.dropAction() == Qt.DropAction.CopyAction
+
+    def dialog(self):
+        self.wait(QApplication.activeModalWidget)
+        return QApplication.activeModalWidget()
+
+    def choose(self, path):
+        assert isinstance(dialog := self.dialog(), QFileDialog)
+        field = dialog.findChild(QLineEdit, "fileNameEdit")
+        field.setText(str(path))
+        QTest.keyClick(field, Key.Key_Return)
+
+    def submit(self, **texts):
+        """Type into a form's fields, named by their labels' first words, and confirm it."""
+        form = self.dialog()
+        for name, field in form.fields.items():
+            if text := texts.get(name.replace("&", "").partition(" ")[0]):
+                (edit := field.focusProxy() or field).selectAll()
+                QTest.keyClicks(edit, str(text))
+        self.click(form.confirm)
+        return form
+
+    def read(self):
+        text = (dialog := self.dialog()).findChild(QPlainTextEdit).toPlainText()
+        QTest.keyClick(dialog, Key.Key_Escape)
+        return text
+
+    def open(self, case):
+        self.click(self.window.start.open)
+        self.choose(case)
+        self.settle()
+
+    def add(self, folder):
+        self.click(self.page.sidebar.sources.add)
+        self.choose(folder)
+        self.submit()
+
+    def search(self, row):
+        self.tab("Gallery")
+        query = self.click_item(self.page.gallery.grid, row).path
+        self.settle()
+        return query
+
+    def tiles(self, role):
+        self.settle()
+        model = self.page.results.grid.model()
+        return [model.index(row).data(role) for row in range(model.rowCount())]
+
+    def results(self):
+        return [crop.path for crop in self.tiles(Qt.ItemDataRole.UserRole)]
+
+    def verdicts(self):
+        return [text.split("\n")[1] for text in self.tiles(Qt.ItemDataRole.DisplayRole)]
