@@ -68,9 +68,8 @@ def main() -> None:
         command("status", "status", case.folder)
         command("search with a gallery crop", "search", case.folder, paths[0])
         command("search with another image", "search", case.folder, min(SAMPLE_GALLERY.rglob("*.jpg")))
-        print(
-            f"import torch: {timed(lambda: subprocess.run([sys.executable, '-c', 'import torch'], check=True))[0]:.2f} s"
-        )
+        seconds, _ = timed(lambda: subprocess.run([sys.executable, "-c", "import torch"], check=True))
+        print(f"import torch: {seconds:.2f} s", flush=True)
         write_crops(root / "more", 2000, first=count)
         home = {name: str(root) for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME")}
         line = [sys.executable, "-m", "benchmarks.window", str(case.folder), str(root / "more"), str(time.time())]

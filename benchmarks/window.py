@@ -63,9 +63,8 @@ def main(case: Path, more_crops: Path, launched: float) -> None:
         wait(lambda: painted.done)
         extras.append(time.perf_counter() - start - searches[-1])
     print(f"window, a search itself: {1000 * statistics.median(searches):.0f} ms (median)")
-    print(
-        f"window, click to painted results, beyond that: {1000 * statistics.median(extras):.0f} ms, at worst {1000 * max(extras):.0f}"
-    )
+    usual, worst = 1000 * statistics.median(extras), 1000 * max(extras)
+    print(f"window, click to painted results, beyond that: {usual:.0f} ms, at worst {worst:.0f}")
 
     page.tabs.setCurrentIndex(0)
     beats, bar, timer = [time.perf_counter()], gallery.verticalScrollBar(), QTimer(interval=10)
@@ -73,9 +72,8 @@ def main(case: Path, more_crops: Path, launched: float) -> None:
     timer.start()
     session.index(Order((more_crops,)))
     wait(lambda: not session.indexing and not session.lister.busy)
-    print(
-        f"window, longest stall while scrolling during indexing: {1000 * max(b - a for a, b in zip(beats, beats[1:])):.0f} ms"
-    )
+    stall = max(after - before for before, after in zip(beats, beats[1:]))
+    print(f"window, longest stall while scrolling during indexing: {1000 * stall:.0f} ms")
     window.close()
 
 

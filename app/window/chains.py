@@ -41,7 +41,7 @@ class RouteRow(QFrame):
         self.chain, self.hops = QWidget(), [Hop(space) for space in HOPS[name]]
         self.pictures = [Picture() for _ in range(len(self.hops) + 1)]
         self.rejects = [
-            button("Reject", partial(self.reject, place), "small", REJECT) for place in range(1, len(self.hops))
+            button("Reject link", partial(self.reject, place), "small", REJECT) for place in range(1, len(self.hops))
         ]
         strip = fill(QHBoxLayout(self.chain), self.pictures[0], grow=self.pictures[0], margin=0)
         strip.setSpacing(0)

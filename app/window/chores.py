@@ -7,7 +7,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_documents_path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
@@ -147,11 +146,11 @@ class Chores(QObject):
         form = self.ask("Erase", ERASE.format(path), {"&Reason": reason}, "Erase for good", action)
 
     def export(self) -> None:
-        out = QLineEdit(str(user_documents_path() / f"{self.case.folder.name}.pdf"))
+        out = PathField("Report", "Reports (*.pdf *.html *.csv)", f"{self.case.folder}.pdf", new=True)
         unmask = QCheckBox("Show unmarked intermediaries, who may be bystanders")
 
         def action() -> None:
-            request = (self.case, Path(out.text()).expanduser(), to_pdf, unmask.isChecked())
+            request = (self.case, out.path or Path(), to_pdf, unmask.isChecked())
             self.run(
                 "Writing",
                 lambda: import_module("faim_core.case.report.export").export(*request),

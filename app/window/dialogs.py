@@ -29,11 +29,17 @@ def present(dialog: QDialog) -> None:
     dialog.open()
 
 
-def choose_file(parent: QWidget, title: str, kinds: str | None, then: Callable[[Path], object]) -> None:
-    """With no `kinds`, a folder."""
+def choose_file(
+    parent: QWidget, title: str, kinds: str | None, then: Callable[[Path], object], new: bool = False
+) -> None:
+    """With no `kinds`, a folder. A `new` file need not exist."""
     dialog = QFileDialog(parent, title, filter=f"{kinds};;All files (*)" if kinds else "")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile if kinds else QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly, not kinds)
+    if new:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setFileMode(QFileDialog.FileMode.AnyFile)
+        dialog.setDefaultSuffix("pdf")
     dialog.fileSelected.connect(lambda path: then(Path(path)))
     present(dialog)
 
@@ -49,11 +55,13 @@ def show_text(parent: QWidget, title: str, lines: Iterable[str]) -> None:
 
 
 class PathField(QWidget):
-    def __init__(self, title: str, kinds: str | None, text: str = "", placeholder: str = "") -> None:
+    def __init__(self, title: str, kinds: str | None, text: str = "", placeholder: str = "", new: bool = False) -> None:
         super().__init__()
         self.edit = QLineEdit(text, placeholderText=placeholder)
         self.edit.setAccessibleName(title)
-        browse = button("Browse…", lambda: choose_file(self, title, kinds, lambda path: self.edit.setText(str(path))))
+        browse = button(
+            "Browse…", lambda: choose_file(self, title, kinds, lambda path: self.edit.setText(str(path)), new)
+        )
         fill(QHBoxLayout(self), self.edit, browse, margin=0)
         self.setFocusProxy(self.edit)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
 from app.window.enquiry import PAGE, Enquiry
 from app.window.filters import FilterBar
 from app.window.grid import Grid
-from app.window.session import Contents, Session
+from app.window.session import Session
 from app.window.theme import remembered
 from app.window.widgets import Notice, button, fill, label
 from app.wording import CAUTION, WEAK, counted
@@ -22,7 +22,7 @@ SIGNS = {"possible": "✓ possible", "excluded": "✗ excluded", "unsure": "? un
 class GalleryPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.grid = session, Grid(session, "Gallery", NO_CROPS)
+        self.session, self.grid = session, Grid(session, "Gallery", "Opening…")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(64, 256)
         self.slider.setSingleStep(16)
@@ -34,18 +34,18 @@ class GalleryPage(QWidget):
         self.filters = FilterBar(session, self.slider)
         fill(QVBoxLayout(self), self.filters, self.grid, margin=0).setSpacing(0)
         self.filters.changed.connect(session.reload)
-        session.contents_changed.connect(self.show_contents)
+        session.gallery_changed.connect(self.show_crops)
+        session.contents_changed.connect(self.explain_emptiness)
         session.indexing_changed.connect(self.explain_emptiness)
 
     def resize_tiles(self, tall: int) -> None:
         remembered().setValue("tiles", tall)
         self.grid.resize_tiles(tall)
 
-    def show_contents(self, contents: Contents) -> None:
+    def show_crops(self, ids: list[int]) -> None:
         if not self.session.indexing:  # cameras, times or paths may have changed
             self.grid.crops.read.clear()
-        self.grid.crops.show(contents.ids)
-        self.explain_emptiness()
+        self.grid.crops.show(ids)
 
     def explain_emptiness(self) -> None:
         empty = "Indexing. Crops appear here as they are done." if self.session.indexing else NO_CROPS

@@ -19,12 +19,12 @@ RELOAD_EVERY = 1.5  # seconds, while indexing
 
 @dataclass
 class Contents:
-    ids: list[int]  # those that pass the gallery's filter
     status: dict[str, Any]
     coverage: dict[tuple[str | None, str | None], int]
 
 
 class Session(QObject):
+    gallery_changed = Signal(object)  # the ids that pass the gallery's filter
     contents_changed = Signal(object)
     indexing_changed = Signal()
     progressed = Signal(str, int, int)  # stage, files done, files in all
@@ -51,15 +51,23 @@ class Session(QObject):
     def reload(self, only: Filter | None = None) -> None:
         self.only = only = only or self.only
 
-        def job() -> Contents:
+        def list_ids() -> list[int]:
             with self.case.connect() as db:
-                return Contents(only.crop_ids(db), self.case.status(), coverage(db))
+                return only.crop_ids(db)
 
-        def show(contents: Contents) -> None:
+        def count() -> Contents:
+            with self.case.connect() as db:
+                return Contents(self.case.status(), coverage(db))
+
+        def show_ids(ids: list[int]) -> None:
+            self.gallery_changed.emit(ids)
+            self.lister.submit(count, show_contents)  # second, since it takes longer
+
+        def show_contents(contents: Contents) -> None:
             self.status, self.reloaded_at = contents.status, monotonic()
             self.contents_changed.emit(contents)
 
-        self.lister.submit(job, show)
+        self.lister.submit(list_ids, show_ids)
 
     def reload_now_and_then(self) -> None:
         if monotonic() - self.reloaded_at > RELOAD_EVERY and not self.lister.busy:

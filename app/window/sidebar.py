@@ -79,13 +79,15 @@ class SearchList(QWidget):
     def __init__(self, enquiry: Enquiry) -> None:
         super().__init__()
         self.enquiry, self.list = enquiry, plain_list("Saved searches")
+        self.hint = label("Every search is saved here.", "quiet")
         for signal in (self.list.itemClicked, self.list.itemActivated):
             signal.connect(lambda item: enquiry.reopen(item.data(DATA)))
-        fill(QVBoxLayout(self), label("Searches", "heading"), self.list, margin=0).setSpacing(4)
+        fill(QVBoxLayout(self), label("Searches", "heading"), self.hint, self.list, margin=0).setSpacing(4)
         enquiry.history_changed.connect(self.show_history)
 
     def show_history(self, searches: list[tuple[int, int, str, str]]) -> None:
         self.list.clear()
+        self.hint.setVisible(not searches)
         for number, enquiry, time, path in reversed(searches):
             name = Path(path).name if number == enquiry else f"refines search {enquiry}"
             add_item(self.list, f"{number}. {name}", number, path, time)

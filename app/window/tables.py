@@ -18,6 +18,7 @@ from faim_core.case.browsing import Filter
 from faim_core.intake.decode import decode
 
 UNKNOWN = "unknown"
+GAP = "…"
 LONG_GAP = 14  # days without any footage that are shown as one column
 
 
@@ -72,12 +73,16 @@ class Timeline(CameraTable):
 
 
 def day_columns(days: list[str]) -> list[str]:
-    """Every day from the first to the last. A long gap is one column, named "…"."""
+    """Every day from the first to the last. A long gap is one column."""
     columns = days[:1]
     for before, after in zip(map(date.fromisoformat, days), map(date.fromisoformat, days[1:])):
         steps = (after - before).days
-        columns += ["…", str(after)] if steps > LONG_GAP else [str(before + timedelta(n + 1)) for n in range(steps)]
+        columns += [GAP, str(after)] if steps > LONG_GAP else [str(before + timedelta(n + 1)) for n in range(steps)]
     return columns
+
+
+def day_heading(day: str | None) -> str:
+    return date.fromisoformat(day).strftime("%d %b\n%Y") if day and day != GAP else day or UNKNOWN
 
 
 class Coverage(CameraTable):
@@ -108,7 +113,7 @@ class Coverage(CameraTable):
         cameras = sorted({camera for camera, _ in self.counts}, key=lambda name: (not name, len(name or ""), name))
         days: list[str | None] = [*day_columns(sorted({day for _, day in self.counts if day}))]
         days += {day for _, day in self.counts if not day}
-        self.lay_out(cameras, [f"{day[5:]}\n{day[:4]}" if day else UNKNOWN for day in days])
+        self.lay_out(cameras, [day_heading(day) for day in days])
         most = max(self.counts.values(), default=1)
         for row, camera in enumerate(cameras):
             for column, day in enumerate(days):

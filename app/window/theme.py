@@ -40,6 +40,9 @@ QPushButton#primary, QPushButton:checked {{ background: {accent}; color: {on_acc
 QPushButton#primary:hover, QPushButton#primary:focus {{ border-color: {text}; }}
 QPushButton#primary:disabled {{ background: {line}; border-color: {line}; }}
 QPushButton#small {{ padding: 0 6px; }}
+QLineEdit {{ background: {base}; border: 1px solid {line}; border-radius: 3px; padding: 3px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QCheckBox::indicator:unchecked {{ background: {base}; border: 1px solid {quiet}; }}
 QProgressBar#meter {{ background: {line}; border: none; }}
 QProgressBar#meter::chunk {{ background: {accent}; }}
 QTabBar::tab {{ padding: 7px 14px; border: none; border-bottom: 3px solid transparent; }}

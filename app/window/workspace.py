@@ -29,15 +29,21 @@ class Workspace(QWidget):
         self.sidebar, self.chains = Sidebar(session, enquiry, actions), ChainPanel(session, enquiry, actions)
         self.gallery, self.results = GalleryPage(session), ResultsPage(session, enquiry)
         self.timeline, self.coverage, self.tabs = Timeline(session, enquiry), Coverage(session), QTabWidget()
-        for name in ("gallery", "results", "timeline", "coverage"):
-            self.tabs.addTab(getattr(self, name), name.capitalize())
         self.splitter = QSplitter(childrenCollapsible=False)
-        self.splitter.addWidget(self.tabs)
+        self.splitter.addWidget(self.results)
         self.splitter.addWidget(self.chains)
         self.splitter.setSizes([5200, 4800])
+        pages = {
+            "Gallery": self.gallery,
+            "Results": self.splitter,
+            "Timeline": self.timeline,
+            "Coverage": self.coverage,
+        }
+        for name, page in pages.items():
+            self.tabs.addTab(page, name)
         if isinstance(state := remembered().value("splitter"), QByteArray):
             self.splitter.restoreState(state)
-        fill(QHBoxLayout(self), self.sidebar, self.splitter, grow=self.splitter, margin=0).setSpacing(0)
+        fill(QHBoxLayout(self), self.sidebar, self.tabs, grow=self.tabs, margin=0).setSpacing(0)
         self.setAcceptDrops(True)
 
         self.gallery.grid.picked.connect(enquiry.begin)
@@ -52,12 +58,12 @@ class Workspace(QWidget):
         session.reload()
 
     def show_results(self, new: bool) -> None:
-        self.tabs.setCurrentWidget(self.results)
+        self.tabs.setCurrentWidget(self.splitter)
         if new:
             self.results.grid.setFocus()
 
     def count_gallery(self, contents: Contents) -> None:
-        shown, total = len(contents.ids), contents.status["indexed"]
+        shown, total = len(self.gallery.grid.crops.ids), contents.status["indexed"]
         self.tabs.setTabText(
             0, f"Gallery ({total:,})" if self.session.only == Filter() else f"Gallery ({shown:,} of {total:,})"
         )

@@ -147,6 +147,7 @@ def test_another_model_indexes_again_and_keeps_the_verdicts(user, faim, case, wo
 def test_theme_layout_and_recent_cases_are_remembered(user, opened):
     user.menu("View", "Dark theme")
     QTest.keyClick(user.page.gallery.slider, Key.Key_End)
+    user.tab("Results")
     user.page.splitter.moveSplitter(450, 1)
     sizes = user.page.splitter.sizes()
     user.window.close()
@@ -155,7 +156,9 @@ def test_theme_layout_and_recent_cases_are_remembered(user, opened):
     user.settle()
     assert user.window.palette().color(QPalette.ColorRole.Window).lightness() < 60
     grid = user.page.gallery.grid
-    assert grid.visualRect(grid.model().index(0)).height() > 256 and user.page.splitter.sizes() == sizes
+    assert grid.visualRect(grid.model().index(0)).height() > 256
+    user.tab("Results")
+    assert user.page.splitter.sizes() == sizes
 
 
 def test_every_control_has_an_accessible_name(user, opened):
