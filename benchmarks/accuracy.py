@@ -6,7 +6,6 @@ With the truth.csv of `faim render` it also gives the spread over skin tone, sex
 
 import argparse
 import csv
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from faim_core.features import SPACES
 from faim_core.matching.hits import STRANGER_DISTANCE
 from faim_core.model.file import ModelFile
 from resources import STARTER_MODEL
+from trainer.ablation import ablation, ablation_line
 from trainer.datasets import open_dataset
 from trainer.evaluate import Trial
 from trainer.metrics import average_precision, score, summarise, true_ranks
@@ -41,10 +41,8 @@ def show(name: str, found: dict[str, float]) -> None:
 
 def thinned(trial: Trial) -> Trial:
     """The first crop of each person in each camera."""
-    rows = sorted(
-        {(crop.person, crop.camera): row for row, crop in reversed(list(enumerate(trial.gallery_crops)))}.values()
-    )
-    return replace(trial, gallery=trial.gallery[rows], gallery_crops=[trial.gallery_crops[row] for row in rows])
+    firsts = {(crop.person, crop.camera): row for row, crop in reversed(list(enumerate(trial.gallery_crops)))}
+    return trial.keeping(np.isin(np.arange(len(trial.gallery)), list(firsts.values())))
 
 
 def general(trial: Trial) -> None:
@@ -61,24 +59,13 @@ def general(trial: Trial) -> None:
 
 def changed(trial: Trial, truth: Path) -> None:
     matcher, (queries, gallery) = Matcher(trial.gallery), trial.labels()
-    rows: dict[str, dict[str, object]] = {"direct": {"method": "direct"}, "plain re-ranking": {"routes": ""}}
-    rows |= {f"routes {routes}": {"routes": routes} for routes in ("A", "B", "C", "AB", "AC", "BC")}
-    rows |= {
-        "fixed weights 0.3, 0.6, 0.1": {"weights": (0.3, 0.6, 0.1)},
-        "--method kr": {},
-        "--method gnn": {"method": "gnn"},
-    }
-    for name, options in rows.items():
-        show(name, trial.score(matcher, clothes="changed", **options)["cc"])
+    print(*(f"  {ablation_line(row)}" for row in ablation(trial, "", "cc")), sep="\n")
     show("--clothes any", trial.score(matcher)["cc"])
     show("d and d_o from the original feature", trial.score(Matcher(trial.gallery, basis="original"))["cc"])
     show(
         "identity: torchreid",
         score(dense_rerank(trial.queries.identity, trial.gallery.identity), queries, gallery)["cc"],
     )
-    mean = trial.gallery.reliability.mean()
-    flat = [replace(side, reliability=np.full(len(side), mean)) for side in (trial.queries, trial.gallery)]
-    show("constant reliability", score(Matcher(flat[1]).distances(flat[0], clothes="changed"), queries, gallery)["cc"])
 
     def ranks(distances: np.ndarray) -> dict[int, np.ndarray]:
         found = {row: true_ranks(line, queries.take(row), gallery)["cc"] for row, line in enumerate(distances)}

@@ -16,6 +16,7 @@ from benchmarks.simulated import simulate
 from faim_core import Features
 from faim_core.case.case import Case
 from faim_core.case.indexing import index
+from faim_core.case.searching import Searcher
 from resources import SAMPLE_GALLERY, STARTER_MODEL
 
 REALLY_UP_TO = 5000
@@ -58,6 +59,7 @@ def main() -> None:
         root = Path(temporary)
         crops, case = root / "crops", Case.create(root / "case", "A benchmark", STARTER_MODEL)
         paths = write_crops(crops, count)
+        Searcher(case).warm_up()  # a new installation compiles the matcher once
         if count <= REALLY_UP_TO:
             command("index", "index", case.folder, crops)
         else:

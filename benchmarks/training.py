@@ -14,6 +14,7 @@ from trainer.learner import Learner
 from trainer.loop import first_network
 from trainer.losses import Objective
 from trainer.settings import PRESETS, make_settings
+from trainer.team import Team
 
 
 def crops_a_second(step: Callable[[], object], batch: int, steps: int) -> float:
@@ -48,7 +49,7 @@ def main() -> None:
         optimiser.step()
 
     plain = crops_a_second(plain_step, len(rows), arguments.steps)
-    learner = Learner(first_network(settings), Objective(settings, 1000, 8000), settings, device)
+    learner = Learner(first_network(settings), Objective(settings, 1000, 8000), settings, Team(device))
     ours = crops_a_second(lambda: learner.step(pixels, person, outfit, 0.5), len(rows), arguments.steps)
     name = torch.cuda.get_device_name() if device.type == "cuda" else "CPU"
     print(f"{arguments.preset} on {name}: plain {plain:.0f} crops/s, FAIM {ours:.0f} crops/s, {ours / plain:.2f}x")

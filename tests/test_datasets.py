@@ -1,5 +1,7 @@
 """Reading data sets, and scoring them."""
 
+import gzip
+
 import numpy as np
 import pytest
 
@@ -75,3 +77,33 @@ def test_scores_equal_the_reference_evaluators_on_mevid(shared):
     ]
     expected = [37.342, 56.329, 63.924, 14.280, 1.761, 8.099, 14.085, 2.956, 39.583, 58.333, 65.972, 18.342]
     assert found == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("listing", "layout", "train", "query", "gallery"),
+    [
+        ("ltcc", "ltcc", (9576, 77, 256), 493, 7050),
+        ("prcc", "prcc", (17896, 150, 300), 3873 + 3543, 3384),
+        ("vcclothes", "vc-clothes", (9449, 256), 1020, 8591),
+        ("market1501", "market-1501", (12936, 751, 0), 3368, 15913),
+    ],
+)
+def test_real_file_names_give_the_published_counts(faim, shared, tmp_path, listing, layout, train, query, gallery):
+    for name in gzip.decompress((shared / "data" / "file-lists" / f"{listing}.txt.gz").read_bytes()).decode().split():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    found = faim("dataset", tmp_path)
+    splits = found["splits"]
+    assert (found["layout"], splits["query"]["images"], splits["gallery"]["images"]) == (layout, query, gallery)
+    assert tuple(splits["train"].values())[: len(train)] == train
+    assert layout != "prcc" or splits["query"]["cameras"] == {"B": 3873, "C": 3543}
+    assert bool(open_dataset(tmp_path).protocol_cameras()) == (layout == "vc-clothes")
+
+
+def test_deepchange_is_scored_by_tracklet(tmp_path):
+    lines = ["p0003_c01_20201015_172644_000744_bbox.jpg,5,x", "p0003_c01_20201016_090000_000001_bbox.jpg,6,x"]
+    for name in ("train-set", "test-set-query", "test-set-gallery"):
+        (tmp_path / f"{name}-bbox.txt").write_text("\n".join(lines))
+    dataset = open_dataset(tmp_path)
+    assert dataset.splits["train"][0] == Crop(f"train-set/{lines[0][:-4]}", "0003", "01", "01", "5")
+    assert dataset.layout == "deepchange" and Labels.of(dataset.splits["gallery"]).camera.tolist() == [0, 1]

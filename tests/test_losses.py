@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from faim_core.model.network import Outputs
-from trainer.losses import Objective
+from trainer.losses import Objective, clothes_variance
 from trainer.settings import make_settings
 
 # Person 0 in outfit 0 twice and in outfit 1 once, then a stranger. The features are points on a circle.
@@ -59,3 +59,20 @@ def test_reliability_aims_at_the_cosine_to_other_outfits():
 def test_people_with_one_image_give_no_nan():
     found = losses(torch.arange(4), torch.arange(4), triplet=1, contrastive=1)
     assert set(found.values()) == {0}
+
+
+def test_the_papers_variance_points_to_the_other_outfits():
+    features = torch.tensor([[1.0, 0], [3, 0], [0, 1], [5, 5]])
+    changed = (PERSON[:, None] == PERSON) & (OUTFIT[:, None] != OUTFIT)
+    # Outfit 0's centre is (2, 0), against (0, 1). Outfit 1's is (0, 1), against (1, 0) and (3, 0).
+    expected = [[4 / 17**0.5, 1 / 17**0.5]] * 2 + [[5 / 26**0.5, 1 / 26**0.5], [0, 0]]
+    torch.testing.assert_close(clothes_variance(features, OUTFIT, changed), torch.tensor(expected))
+
+
+def test_the_papers_reliability_loss():
+    def know_nothing(objective):
+        objective.classifiers["identity"].weight.data.zero_()
+
+    # Each noisy sample costs log 4 in Eq. 5, and a rho of one half costs one half in Eq. 6.
+    found = losses(classification=1, reliability="variance", identity_weight=0.5, prepare=know_nothing)
+    assert found["reliability"] == pytest.approx(0.5 * (math.log(4) + 0.5))

@@ -1,6 +1,7 @@
 """render, train and eval on a few rendered people, and the model file that passes between them."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 import torch
+from PIL import Image
 from torch.utils.flop_counter import FlopCounterMode
 
 from faim_core.model.file import ModelFile
@@ -122,3 +124,65 @@ def test_plain_people_are_the_prototypes_to_the_byte(faim, shared, tmp_path, mon
     faim("render", tmp_path / "ours", *options)
     ours, theirs = ({p.name: p.read_bytes() for p in (tmp_path / name).rglob("*.jpg")} for name in ("ours", "theirs"))
     assert ours and ours == theirs
+
+
+WITHOUT_THE_APP = """import sys
+sys.modules.update(dict.fromkeys(["PySide6", "faiss", "sqlite_utils"]))
+from app.cli import main
+main()
+"""
+
+
+def test_two_processes_take_the_steps_of_one_without_qt_faiss_or_sqlite_utils(faim, people, tmp_path):
+    (tmp_path / "run.py").write_text(WITHOUT_THE_APP)
+    (tmp_path / "recipe.toml").write_text("freeze_norm = true\ntriplet = 1.0\npeople_per_batch = 6\ndistillation = 0\n")
+    recipe = [people, "--init", STARTER_MODEL, "--config", tmp_path / "recipe.toml", "--epochs", "1"]
+    faim("train", *recipe, "--out", tmp_path / "one")
+    torchrun = [
+        sys.executable,
+        "-m",
+        "torch.distributed.run",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+        "--nproc-per-node=2",
+    ]
+    subprocess.run(
+        [*torchrun, tmp_path / "run.py", "train", *recipe, "--out", tmp_path / "two"], check=True, timeout=300
+    )
+    start, one, two = (ModelFile.open(path).weights() for path in (STARTER_MODEL, tmp_path / "one", tmp_path / "two"))
+    for name in set(start) - {"calibration"}:
+        moved, apart = (np.abs(one[name].astype(float) - other[name]).sum() for other in (start, two))
+        assert apart <= 0.02 * moved and (moved > 0) == (name.endswith(("weight", "bias"))), name
+    assert ModelFile.open(tmp_path / "two").card["notes"] == ["Fine-tuned from FAIM starter."]
+    assert list((tmp_path / "two.curves").glob("events.out.tfevents*"))
+
+
+def test_lone_crops_and_a_corrupt_image_do_not_stop_training(faim, people, tmp_path, caplog):
+    (tmp_path / "bad.jpg").write_text("no picture")
+    rows = [f"{path},{number},1,train" for number, path in enumerate([*sorted(people.glob("train/*"))[:12], "bad.jpg"])]
+    (tmp_path / "manifest.csv").write_text("\n".join(["path,person,camera,split", *rows]))
+    faim("train", tmp_path, "--out", tmp_path / "model", *flags(f"{SMALL} epochs=2 reliability=variance"))
+    assert all(np.isfinite(weights).all() for weights in ModelFile.open(tmp_path / "model").weights().values())
+    assert any("bad.jpg: not a JPEG" in line for line in caplog.messages)
+
+
+def test_eval_gives_the_ablation_draws_figures_and_records_scores(faim, people, tmp_path):
+    model = shutil.copyfile(STARTER_MODEL, tmp_path / "copy")
+    found = faim(
+        "eval", people, "--model", model, "--clothes", "changed", "--ablation", "--figures", tmp_path, "--record"
+    )
+    rows = {row["row"]: row for row in found["ablation"] if row["table"] == "II"}
+    assert {row["table"] for row in found["ablation"]} == {"II", "III", "IV", "V", "VIII"}
+    assert rows["FAIM"]["ours"]["mAP"] == found["cc"]["mAP"] and rows["FAIM"]["published"] is None
+    assert ModelFile.open(model).card["measured"][-1]["scores"]["cc"] == found["cc"]
+    assert all(Image.open(tmp_path / name).width > 500 for name in ("examples.png", "reliability.png"))
+    assert "never changed" in faim.fails("eval", people, "--record")
+
+
+def test_a_benchmark_of_the_paper_is_shown_beside_its_figures(faim, people, tmp_path):
+    for path in [*people.glob("query/*"), *people.glob("gallery/*")]:
+        person, camera, outfit, frame = path.stem.split("-")
+        (folder := tmp_path / path.parent.name.replace("gallery", "test")).mkdir(exist_ok=True)
+        shutil.copyfile(path, folder / f"{person}_{outfit}_c{camera}_{frame}.png")
+    (line,) = [line for line in faim.run("eval", tmp_path, "--ablation").stdout.splitlines() if "II   FAIM  " in line]
+    assert line.endswith("(published: top1 48.2, mAP 27.5)")

@@ -23,8 +23,7 @@ class Checkpoint:
     learner: Learner
 
     def parts(self) -> dict[str, Any]:
-        parts = {name: getattr(self.learner, name) for name in ("network", "objective", "teacher", "optimiser")}
-        return {name: part for name, part in parts.items() if part is not None}
+        return {"lesson": self.learner.lesson, "optimiser": self.learner.optimiser}
 
     def save(self, epochs: int, best: float) -> None:
         state = {name: part.state_dict() for name, part in self.parts().items()}
@@ -33,10 +32,10 @@ class Checkpoint:
 
     def resume(self) -> tuple[int, float]:
         """Return the epochs done, and the best validation score so far."""
-        if not self.path.exists():
+        if not (self.path.exists() and self.path.stat().st_size):
             return 0, -1.0
         try:
-            state = torch.load(self.path, self.learner.device, weights_only=True)
+            state = torch.load(self.path, self.learner.team.device, weights_only=True)
         except (pickle.UnpicklingError, RuntimeError, EOFError) as error:
             raise FaimError(f"{self.path} is damaged. Delete it to start again.") from error
         if state["run"] != self.run:

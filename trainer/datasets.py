@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-import os
-import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from faim_core.errors import FaimError
-from faim_core.intake.table import label, read_table
+from trainer.layouts import LAYOUTS, SPLITS, Crop
 
-SPLITS = ("train", "query", "gallery")
-
-
-class Crop(NamedTuple):
-    path: str  # relative to the data set's folder
-    person: str
-    camera: str
-    outfit: str  # named per person; empty when unknown
+__all__ = ["Crop", "Dataset", "Labels", "open_dataset"]
 
 
 class Labels(NamedTuple):
@@ -39,7 +31,7 @@ class Labels(NamedTuple):
 
         return Labels(
             numbered([crop.person for crop in crops]),
-            numbered([crop.camera for crop in crops]),
+            numbered([crop.tracklet or crop.camera for crop in crops]),
             numbered([(crop.person, crop.outfit) for crop in crops]),
         )
 
@@ -58,40 +50,32 @@ class Dataset:
             raise FaimError(f"{self.root} has no {name} images. Choose a data set with a {name} split.")
         return self.splits[name]
 
+    def counts(self) -> dict[str, dict[str, Any]]:
+        return {
+            name: {
+                "images": len(crops),
+                "people": len({crop.person for crop in crops}),
+                "outfits": len({(crop.person, crop.outfit) for crop in crops if crop.outfit}),
+                "cameras": dict(Counter(sorted(crop.camera for crop in crops))),
+            }
+            for name, crops in self.splits.items()
+        }
 
-class Layout(NamedTuple):
-    folders: tuple[str, str, str]  # in the order of SPLITS
-    name: str  # a pattern with groups for person, camera and perhaps outfit
-
-
-LAYOUTS = {
-    "vc-clothes": Layout(SPLITS, r"(?P<person>\d+)-(?P<camera>\d+)-(?P<outfit>\d+)-\d+\.jpg"),
-}
-
-
-def read_layout(root: Path, layout: Layout) -> Iterator[tuple[str, Crop]]:
-    pattern = re.compile(layout.name, re.IGNORECASE)
-    for split, folder in zip(SPLITS, layout.folders):
-        for name in sorted(os.listdir(root / folder)) if (root / folder).is_dir() else []:  # noqa: PTH208
-            if match := pattern.fullmatch(name):
-                yield split, Crop(f"{folder}/{name}", *match.group("person", "camera", "outfit"))
-
-
-def read_manifest(path: Path) -> Iterator[tuple[str, Crop]]:
-    for line, row in read_table(path, ("path", "person", "camera", "split")):
-        if (split := row["split"].lower()) not in SPLITS:
-            raise FaimError(f"{path}, line {line}: the split is {row['split']}. Write train, query or gallery.")
-        labels = (label(row.get(column, "")) for column in ("person", "camera", "outfit"))
-        yield split, Crop(row["path"].replace("\\", "/"), *labels)
+    def protocol_cameras(self) -> dict[str, set[str]]:
+        """VC-Clothes' published figures each use two of its four cameras. Rendered people only share its layout."""
+        cameras = {crop.camera for crop in self.splits["gallery"]}
+        published = (
+            self.layout == "vc-clothes"
+            and cameras == {"01", "02", "03", "04"}
+            and not (self.root / "truth.csv").exists()
+        )
+        return {"cc": {"03", "04"}, "sc": {"02", "03"}} if published else {}
 
 
 def open_dataset(root: Path) -> Dataset:
     if not root.is_dir():
         raise FaimError(f"There is no folder at {root}. Check the path.")
-    readers = {name: read_layout(root, layout) for name, layout in LAYOUTS.items()}
-    if (root / "manifest.csv").exists():
-        readers = {"manifest": read_manifest(root / "manifest.csv")}
-    for name, reader in readers.items():
-        if rows := list(reader):
+    for name, read in LAYOUTS.items():
+        if rows := list(read(root)):
             return Dataset(root, name, {split: [crop for where, crop in rows if where == split] for split in SPLITS})
     raise FaimError(f"{root} has no known layout. Add a manifest.csv with the columns path, person, camera and split.")

@@ -8,74 +8,119 @@ from dataclasses import asdict
 from pathlib import Path
 
 import torch
+from torch import Tensor
+from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
 from faim_core.errors import FaimError
-from faim_core.model.embedder import best_device
 from faim_core.model.file import ModelFile
 from faim_core.model.network import Network
 from trainer.checkpoint import Checkpoint
 from trainer.datasets import Dataset, Labels
 from trainer.learner import Learner
 from trainer.losses import Objective
+from trainer.metrics import Scores
 from trainer.pixels import load
 from trainer.sampler import Sampler
 from trainer.settings import Settings, weights_source
+from trainer.team import Team, assemble
 from trainer.validation import Validation, hold_out
 
 log = logging.getLogger(__name__)
 
 
-def first_network(settings: Settings) -> Network:
+def first_network(settings: Settings, init: ModelFile | None = None) -> Network:
     torch.manual_seed(settings.seed)
-    return Network(settings.architecture, weights_source(settings.backbone_weights))
+    return Network.load(init) if init else Network(settings.architecture, weights_source(settings.backbone_weights))
 
 
-def check_destination(out: Path, checkpoint: Path) -> None:
+class Run:
+    def __init__(self, dataset: Dataset, out: Path, settings: Settings, init: ModelFile | None, team: Team) -> None:
+        self.out, self.settings, self.team = out, settings, team
+        crops, held = hold_out(dataset.split("train"), settings.seed)
+        self.network = first_network(settings, init)
+        held_pixels, held = load(dataset.root, held, settings.architecture, team.device)
+        self.validation = Validation(held_pixels, Labels.of(held))
+        self.pixels, crops = load(dataset.root, crops, settings.architecture, team.device)
+        labels = Labels.of(crops)
+        people, outfits = int(labels.person.max()) + 1, int(labels.outfit.max()) + 1
+        self.sampler, self.steps = Sampler(labels, settings), max(len(crops) // settings.batch, 1)
+        if (batch := len(self.sampler.batch(0))) % team.size:
+            raise FaimError(f"A batch of {batch} does not divide among {team.size} processes. Change people_per_batch.")
+        self.learner = Learner(self.network, Objective(settings, people, outfits), settings, team)
+        self.person, self.outfit = (
+            torch.from_numpy(column).to(team.device) for column in (labels.person, labels.outfit)
+        )
+        self.card = {
+            "name": out.stem,
+            "notes": [f"Fine-tuned from {init.card['name']}."] if init else [],
+            "trained_on": {
+                "name": dataset.root.resolve().name,
+                "images": len(crops),
+                "people": people,
+                "outfits": outfits,
+            },
+            "settings": {
+                k: v for k, v in asdict(settings).items() if k != "architecture" and not k.endswith("_weights")
+            },
+        }
+        self.name = hashlib.sha256(repr((settings, crops, init and init.sha256())).encode()).hexdigest()
+
+    def epoch(self, number: int, bar: tqdm) -> dict[str, float]:
+        """Return the mean of each loss."""
+        sums: dict[str, Tensor] = {}
+        for step in range((number - 1) * self.steps, number * self.steps):
+            torch.manual_seed(self.settings.seed * 2**32 + step)
+            rows = torch.from_numpy(self.sampler.batch(step)).to(self.pixels.device, non_blocking=True)
+            batch = self.pixels[rows].to(self.team.device, non_blocking=True)
+            losses = self.learner.step(
+                batch, self.person[rows], self.outfit[rows], step / (self.settings.epochs * self.steps)
+            )
+            sums = {name: sums.get(name, 0) + loss for name, loss in losses.items()}
+            bar.update()
+        if not all(total.isfinite() for total in sums.values()):
+            raise FaimError(f"The loss stopped being a number in epoch {number}. Lower learning_rate.")
+        return {name: float(total) / self.steps for name, total in sums.items()}
+
+    def report(self, epoch: int, losses: dict[str, float], scores: Scores) -> None:
+        values = {f"{name} loss": loss for name, loss in losses.items()}
+        values |= {f"held-out {name} mAP": found["mAP"] for name, found in scores.items()}
+        log.info(
+            "Epoch %d of %d: %s", epoch, self.settings.epochs, ", ".join(f"{k} {v:.3f}" for k, v in values.items())
+        )
+        with SummaryWriter(f"{self.out}.curves", purge_step=epoch) as curves:
+            for name, value in values.items():
+                curves.add_scalar(name, value, epoch)
+
+    def go(self, resume_from: Path) -> None:
+        """The first process alone validates and writes."""
+        checkpoint, leads = Checkpoint(resume_from, self.name, self.learner), self.team.rank == 0
+        done, best = checkpoint.resume()
+        total, hidden = self.settings.epochs * self.steps, None if leads else True
+        with tqdm(initial=done * self.steps, total=total, desc="Training", unit=" steps", disable=hidden) as bar:
+            for epoch in range(done + 1, self.settings.epochs + 1):
+                losses = self.epoch(epoch, bar)
+                if leads:
+                    bar.clear()
+                    self.report(epoch, losses, scores := self.validation.run(self.network))
+                    if (merit := sum(found["mAP"] for found in scores.values())) >= best:
+                        best = merit
+                        if not resume_from.exists():  # it must stand before the model does, or a rerun would refuse
+                            resume_from.touch()
+                        self.network.save(self.out, self.card | {"epoch": epoch, "validation": scores})
+                    checkpoint.save(epoch, best)
+
+
+def train(dataset: Dataset, out: Path, settings: Settings, init: ModelFile | None = None) -> ModelFile | None:
+    """Train, and keep in `out` the epoch that scores best on the held-out people. Only the first process returns it."""
+    resume_from = out.with_name(f"{out.name}.checkpoint")
     if not out.parent.is_dir():
         raise FaimError(f"There is no folder at {out.parent}. Create it, or choose another --out.")
-    if out.exists() and not checkpoint.exists():
+    if out.exists() and not resume_from.exists():
         raise FaimError(f"{out} already exists. Delete it, or choose another --out.")
-
-
-def train(dataset: Dataset, out: Path, settings: Settings) -> ModelFile:
-    """Train, and keep in `out` the epoch that scores best on the held-out people."""
-    check_destination(out, resume_from := out.with_name(f"{out.name}.checkpoint"))
-    crops, held = hold_out(dataset.split("train"), settings.seed)
-    device, network = best_device(), first_network(settings)
-    held_pixels, held = load(dataset.root, held, settings.architecture, device)
-    validation = Validation(held_pixels, Labels.of(held))
-    pixels, crops = load(dataset.root, crops, settings.architecture, device)
-    labels = Labels.of(crops)
-    people, outfits = int(labels.person.max()) + 1, int(labels.outfit.max()) + 1
-    learner = Learner(network, Objective(settings, people, outfits), settings, device)
-    sampler, steps = Sampler(labels, settings), max(len(crops) // settings.batch, 1)
-    person, outfit = (torch.from_numpy(column).to(device) for column in (labels.person, labels.outfit))
-    card = {
-        "name": out.stem,
-        "trained_on": {"name": dataset.root.resolve().name, "images": len(crops), "people": people, "outfits": outfits},
-        "settings": {k: v for k, v in asdict(settings).items() if k != "architecture" and not k.endswith("_weights")},
-    }
-    checkpoint = Checkpoint(resume_from, hashlib.sha256(repr((settings, crops)).encode()).hexdigest(), learner)
-    done, best = checkpoint.resume()
-    with tqdm(initial=done * steps, total=settings.epochs * steps, desc="Training", unit=" steps", disable=None) as bar:
-        for epoch in range(done + 1, settings.epochs + 1):
-            for step in range((epoch - 1) * steps, epoch * steps):
-                torch.manual_seed(settings.seed * 2**32 + step)
-                rows = torch.from_numpy(sampler.batch(step)).to(pixels.device, non_blocking=True)
-                batch = pixels[rows].to(device, non_blocking=True)
-                losses = learner.step(batch, person[rows], outfit[rows], step / (settings.epochs * steps))
-                bar.update()
-            if not all(loss.isfinite() for loss in losses.values()):
-                raise FaimError(f"The loss stopped being a number in epoch {epoch}. Lower learning_rate.")
-            scores = validation.run(network)
-            shown = [f"{name} loss {loss:.3f}" for name, loss in losses.items()]
-            shown += [f"held-out {name} mAP {found['mAP']:.1f}" for name, found in scores.items()]
-            bar.clear()
-            log.info("Epoch %d of %d: %s", epoch, settings.epochs, ", ".join(shown))
-            if (total := sum(found["mAP"] for found in scores.values())) >= best:
-                best = total
-                network.save(out, card | {"epoch": epoch, "validation": scores})
-            checkpoint.save(epoch, best)
+    with assemble() as team:
+        Run(dataset, out, settings, init, team).go(resume_from)
+    if team.rank:
+        return None
     resume_from.unlink()
     return ModelFile.open(out)

@@ -1,4 +1,4 @@
-"""The losses of Eq. 1-3 and 7, a contrastive loss across outfits, and the reliability head's target."""
+"""The losses of Eq. 1-7, a contrastive loss across outfits, and the reliability head's target."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from trainer.settings import Settings
 
 MARGIN = 0.3
 SMOOTHING = 0.1
+SAMPLES = 2  # N of Eq. 5
 FAR = 1e4  # stands in for infinity, which would turn masked gradients into NaN
 
 
@@ -36,6 +37,16 @@ def contrastive(similarity: Tensor, positive: Tensor, negative: Tensor, temperat
     logits = similarity / temperature
     rivals = logits.masked_fill(~negative, -FAR).logsumexp(1, keepdim=True)
     return masked_mean(functional.softplus(rivals - logits), positive)
+
+
+def clothes_variance(features: Tensor, outfit: Tensor, changed: Tensor) -> Tensor:
+    """Eq. 4, within a batch: the direction in which each crop's outfit differs from that person's others."""
+    worn = (outfit[:, None] == outfit).float()
+    centres, others = worn @ features / worn.sum(1, keepdim=True), changed / changed.sum(1, keepdim=True).clamp(min=1)
+    squares = (
+        centres.square() * others.sum(1, keepdim=True) - 2 * centres * (others @ features) + others @ features.square()
+    )
+    return functional.normalize(squares)
 
 
 class Objective(nn.Module):
@@ -75,6 +86,15 @@ class Objective(nn.Module):
                     logits, classes, label_smoothing=SMOOTHING
                 )
             losses[name] = weight * loss
+        if settings.reliability == "variance":
+            doubt, classify = torch.sigmoid(-outputs.clarity), self.classifiers["identity"]
+            noisy = outputs.identity + torch.randn(SAMPLES, *outputs.identity.shape, device=doubt.device) * (
+                doubt[:, None] * clothes_variance(outputs.identity.detach(), outfit, changed)
+            )
+            sampled = functional.cross_entropy(
+                classify(noisy).flatten(0, 1), person.repeat(SAMPLES), label_smoothing=SMOOTHING
+            )
+            return losses | {"reliability": settings.identity_weight * (sampled + (1 - doubt).relu().mean())}  # Eq. 5-6
         # A crop is reliable when its identity feature lies close to the same person in other outfits.
         closeness = masked_mean(cosines(outputs.identity.detach()), across, 1)
         losses["reliability"] = functional.mse_loss(outputs.clarity, closeness)

@@ -1,4 +1,4 @@
-"""A training recipe: a preset, changed by flags."""
+"""A training recipe: a preset, changed by a TOML file and by flags."""
 
 from __future__ import annotations
 
@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from faim_core.errors import FaimError
+from faim_core.matching.options import check_choice
 from faim_core.model.architecture import Architecture
 
 PRESETS = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))
 CHOICES: dict[str, tuple[object, ...]] = {
+    "reliability": ("supervised", "variance"),
     "stages": (3, 4),
     "last_stride": (1, 2),
     "optimiser": ("adam", "adamw"),
@@ -48,6 +50,8 @@ class Settings:
     distillation: float  # the weight of the teacher's loss
     teacher_weights: str = ""  # as for the backbone
     backbone_weights: str = ""  # a local file; "none" for random weights; empty to download them
+    reliability: str = "supervised"  # or "variance", the paper's Eq. 4-6
+    freeze_norm: bool = False  # batch norm keeps its statistics, as suits a small data set
     compile: bool = True  # on a GPU
     seed: int = 0
 
@@ -71,6 +75,13 @@ def parse_changes(changes: Iterable[str]) -> dict[str, Any]:
     return parsed
 
 
+def read_settings(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise FaimError(f"{path} is not TOML: {error}. Write one `name = value` on each line.") from error
+
+
 def check(name: str, value: Any) -> None:
     usual = (PRESETS["compact"] | {f.name: f.default for f in fields(Settings) if f.default is not MISSING}).get(name)
     if usual is None:
@@ -88,12 +99,18 @@ def check(name: str, value: Any) -> None:
         raise FaimError(f"The setting {name} cannot be {value!r}. It must be {wanted}.")
 
 
-def make_settings(preset: str, changes: Mapping[str, Any]) -> Settings:
+def make_settings(preset: str, changes: Mapping[str, Any], given: Architecture | None = None) -> Settings:
+    """A model that is fine-tuned has its own architecture, `given`."""
+    check_choice("The preset", preset, list(PRESETS))
     for name, value in changes.items():
         check(name, value)
     values = PRESETS[preset] | dict(changes)
     names = {field.name for field in fields(Architecture)}
-    shape = Architecture(**{name: value for name, value in values.items() if name in names})
+    if given and (fixed := names & changes.keys()):
+        raise FaimError(f"A model that is fine-tuned keeps its {min(fixed)}. Leave that setting out.")
+    if values.get("reliability") == "variance" and not values["classification"]:
+        raise FaimError("The variance head learns through the classifier. Set classification above 0.")
+    shape = given or Architecture(**{name: value for name, value in values.items() if name in names})
     cell = 2**shape.stages * shape.last_stride  # pixels under one row of the last map
     if shape.height % (cell * shape.stripes):
         raise FaimError(

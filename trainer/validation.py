@@ -40,7 +40,6 @@ class Validation:
         device = network.calibration.device
         with mixed_precision(device):
             parts = [network.describe(batch.to(device)) for batch in self.pixels.split(128)]
-        network.train()
         outputs = Outputs(*(torch.cat(column) for column in zip(*parts)))
         network.calibration.copy_(torch.stack([outputs.clarity.mean(), outputs.clarity.std() + 1e-6]))
         queries = np.random.default_rng(0).permutation(len(self.pixels))[:MOST_QUERIES]

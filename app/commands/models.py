@@ -9,28 +9,63 @@ import click
 
 from app.commands.shared import PATH, clothes_option, json_option, method_option, model_option, report
 from faim_core.errors import FaimError
+from resources import STARTER_MODEL
 
 dataset_argument = click.argument("folder", metavar="DATASET", type=PATH)
 
 
 @click.command()
 @dataset_argument
-@click.option("--out", required=True, type=PATH, help="The model file to write.")
-@click.option("--preset", type=click.Choice(["compact", "paper"]), default="compact", show_default=True)
-@click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help="Change a setting, such as epochs=4.")
 @json_option
-def train(folder: Path, out: Path, preset: str, changes: tuple[str, ...], as_json: bool) -> None:
+def dataset(folder: Path, as_json: bool) -> None:
+    """Name a data set's layout and count each split, from names alone."""
+    from trainer.datasets import open_dataset
+
+    found = open_dataset(folder)
+    splits = found.counts()
+    lines = [
+        "{}: {images:,} images, {people:,} people, {outfits:,} outfits".format(name, **each)
+        for name, each in splits.items()
+    ]
+    report({"layout": found.layout, "splits": splits}, [f"Layout: {found.layout}", *lines], as_json)
+
+
+@click.command()
+@dataset_argument
+@click.option("--out", required=True, type=PATH, help="The model file to write.")
+@click.option("--preset", type=click.Choice(["compact", "paper"]), help="The recipe. [default: compact]")
+@click.option("--config", type=PATH, help="A TOML file of settings, which may name the preset.")
+@click.option("--epochs", type=click.IntRange(1), help="Short for --set epochs=N.")
+@click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help="Change a setting. It outranks the file.")
+@click.option("--init", type=PATH, help="A model to fine-tune.")
+@json_option
+def train(
+    folder: Path,
+    out: Path,
+    preset: str | None,
+    config: Path | None,
+    epochs: int | None,
+    changes: tuple[str, ...],
+    init: Path | None,
+    as_json: bool,
+) -> None:
     """Train a model on a data set's train split. Run again after a stop, it resumes."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from faim_core.model.card import card_lines
+    from faim_core.model.file import ModelFile
     from trainer.datasets import open_dataset
-    from trainer.settings import make_settings, parse_changes
+    from trainer.settings import make_settings, parse_changes, read_settings
 
-    dataset, settings = open_dataset(folder), make_settings(preset, parse_changes(changes))
+    values = (read_settings(config) if config else {}) | parse_changes(changes) | ({"epochs": epochs} if epochs else {})
+    named, start = values.pop("preset", "compact"), ModelFile.open(init) if init else None
+    found, settings = (
+        open_dataset(folder),
+        make_settings(preset or str(named), values, start.architecture if start else None),
+    )
     from trainer import loop
 
-    model = loop.train(dataset, out, settings)
-    report({"model": str(out.resolve()), "card": model.card}, card_lines(model.card), as_json)
+    if model := loop.train(found, out, settings, start):
+        report({"model": str(out.resolve()), "card": model.card}, card_lines(model.card), as_json)
 
 
 @click.command("eval")
@@ -38,21 +73,50 @@ def train(folder: Path, out: Path, preset: str, changes: tuple[str, ...], as_jso
 @model_option
 @method_option
 @clothes_option
+@click.option("--ablation", is_flag=True, help="Add the rows of the paper's Tables II to V and VIII.")
+@click.option("--figures", type=PATH, help="A folder in which to draw ranked examples and reliable crops.")
+@click.option("--record", is_flag=True, help="Write the scores into the card of the given model.")
 @json_option
-def evaluate(folder: Path, model: Path, method: str, clothes: str, as_json: bool) -> None:
+def evaluate(
+    folder: Path,
+    model: Path,
+    method: str,
+    clothes: str,
+    ablation: bool,
+    figures: Path | None,
+    record: bool,
+    as_json: bool,
+) -> None:
     """Score a model on a data set's queries and gallery, with the matcher that a search uses."""
-    from faim_core.model.card import score_lines
+    from faim_core.model.card import score_lines, with_scores
     from faim_core.model.file import ModelFile
     from trainer.datasets import open_dataset
 
-    dataset, opened = open_dataset(folder), ModelFile.open(model)
+    found, opened = open_dataset(folder), ModelFile.open(model)
+    if record and (model.samefile(STARTER_MODEL) or model.with_name("case.db").exists()):
+        raise FaimError("The starter and a case's own model are never changed. Copy the file, and record in the copy.")
+    if figures and figures.resolve().is_relative_to(folder.resolve()):
+        raise FaimError(f"{figures} lies inside the data set, which is only read. Choose another folder.")
     from faim_core.matching.matcher import Matcher
-    from trainer.evaluate import Trial
+    from trainer import ablation as tables
+    from trainer.evaluate import Trial, evaluate
+    from trainer.figures import draw_figures
 
-    trial = Trial.of(dataset, opened)
-    if not (scores := trial.score(Matcher(trial.gallery, method), clothes=clothes)):
-        raise FaimError(f"No query in {folder} has a match in another camera's gallery images. Check the labels.")
-    report(scores, score_lines(scores), as_json)
+    matcher = Matcher((trial := Trial.of(found, opened)).gallery, method)
+    scores = evaluate(found, trial, matcher, clothes)
+    if record:
+        card = with_scores(
+            opened.card, f"{folder.resolve().name} ({found.layout}), method {method}, {clothes} clothes sought", scores
+        )
+        ModelFile.write(model, opened.architecture, card, opened.weights())
+    if figures:
+        draw_figures(trial, matcher, folder, figures, clothes)
+    rows = list(tables.ablation(trial, found.layout, "cc" if "cc" in scores else "general")) if ablation else []
+    report(
+        {**scores, "ablation": rows} if ablation else scores,
+        [*score_lines(scores), *map(tables.ablation_line, rows)],
+        as_json,
+    )
 
 
 @click.command()

@@ -43,6 +43,9 @@ QPushButton#small {{ padding: 0 6px; }}
 QLineEdit {{ background: {base}; border: 1px solid {line}; border-radius: 3px; padding: 3px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
 QCheckBox::indicator:unchecked {{ background: {base}; border: 1px solid {quiet}; }}
+QTableView {{ gridline-color: {line}; }}
+QSlider::groove {{ background: {line}; height: 4px; }}
+QSlider::handle {{ background: {accent}; width: 12px; margin: -5px 0; border-radius: 6px; }}
 QProgressBar#meter {{ background: {line}; border: none; }}
 QProgressBar#meter::chunk {{ background: {accent}; }}
 QTabBar::tab {{ padding: 7px 14px; border: none; border-bottom: 3px solid transparent; }}

@@ -21,8 +21,14 @@ def card_lines(card: dict[str, Any]) -> list[str]:
     lines += ["Trained on {name}: {images:,} crops of {people:,} people in {outfits:,} outfits.".format(**data), ""]
     lines += ["Top-1 is how often in 100 the first candidate is right."]
     lines += ["mAP, also out of 100, is how near the top all the right ones come."]
+    lines += [] if card.get("measured") else ["", "It has not been measured on any test set, of real people or others."]
     held_out = {"title": "People held out of the training data, by direct search", "scores": card["validation"]}
     for measured in [*card.get("measured", []), held_out]:
         lines += ["", measured["title"], *(f"    {line}" for line in score_lines(measured.get("scores", {})))]
         lines += [f"    {score_line(name, scores)}" for name, scores in measured.get("groups", {}).items()]
     return lines
+
+
+def with_scores(card: dict[str, Any], title: str, scores: dict[str, dict[str, float]]) -> dict[str, Any]:
+    others = [measured for measured in card.get("measured", []) if measured["title"] != title]
+    return card | {"measured": [*others, {"title": title, "scores": scores}]}

@@ -59,6 +59,10 @@ def projection(inputs: int) -> nn.Sequential:
     )
 
 
+def make_reliability_head() -> nn.Sequential:
+    return nn.Sequential(nn.Linear(2 * DIMENSIONS + 2, 128), nn.SiLU(), nn.Linear(128, 1))
+
+
 def create_pretrained(name: str, weights: bool | Path, **options: Any) -> Any:
     """A timm model with downloaded weights (True), random ones (False) or a local file's."""
     local = {"file": str(weights)} if isinstance(weights, Path) else None
@@ -110,7 +114,7 @@ class Network(nn.Module):
         self.to_identity = projection(body + width * CLOSE_UP_STRIPES * architecture.close_up)
         self.to_clothes = projection(body)
         self.to_original = projection(body if architecture.original_branch else 2 * DIMENSIONS)
-        self.reliability_head = nn.Sequential(nn.Linear(2 * DIMENSIONS + 2, 128), nn.SiLU(), nn.Linear(128, 1))
+        self.reliability_head = make_reliability_head()
         self.register_buffer("mean", torch.tensor(architecture.mean)[:, None, None], persistent=False)
         self.register_buffer("std", torch.tensor(architecture.std)[:, None, None], persistent=False)
         self.register_buffer("calibration", torch.tensor([0.0, 1.0]))  # mean and spread of the head's score
@@ -134,10 +138,12 @@ class Network(nn.Module):
         clothes = self.to_clothes(pool(maps, shape.stripes)).float()
         both = torch.cat([identity, clothes], 1)
         own = both if self.original_branch is None else pool(self.original_branch(early), shape.stripes)
-        # A feature's length says how much the network saw. The head reads the features but does not shape them.
-        lengths = both.unflatten(1, (2, -1)).square().mean(2)
-        clarity = self.reliability_head(torch.cat([both, 4 * (lengths - 1)], 1).detach())
-        return Outputs(self.to_original(own).float(), identity, clothes, clarity[:, 0].float()), maps
+        return Outputs(self.to_original(own).float(), identity, clothes, self.clarity(identity, clothes)), maps
+
+    def clarity(self, identity: Tensor, clothes: Tensor) -> Tensor:
+        """A feature's length says how much the network saw. The head reads the features but does not shape them."""
+        lengths = torch.stack([identity, clothes], 1).square().mean(2)
+        return self.reliability_head(torch.cat([identity, clothes, 4 * (lengths - 1)], 1).detach())[:, 0].float()
 
     def describe(self, pixels: Tensor) -> Outputs:
         """Unit features and the head's score, for uint8 crops of shape (n, height, width, 3)."""

@@ -183,3 +183,31 @@ def test_a_missing_screen_is_named(faim, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr("sys.platform", "linux")
     assert "no screen" in faim.fails()
+
+
+def test_a_model_of_the_papers_preset_serves_a_new_case(user, faim, crops, tmp_path):
+    faim(
+        "render",
+        tmp_path / "people",
+        "--people",
+        4,
+        "--split",
+        "train",
+        "--style",
+        "plain",
+        "--per-outfit",
+        2,
+        "--jobs",
+        1,
+    )
+    changes = ["people_per_batch=2", "crops_per_outfit=4", "backbone_weights=none"]
+    flags = [part for change in changes for part in ("--set", change)]
+    faim("train", tmp_path / "people", "--out", tmp_path / "paper", "--preset", "paper", "--epochs", 1, *flags)
+    user.click(user.window.start.new)
+    user.submit(Name="Lab", Purpose="A test", Location=tmp_path, Model=tmp_path / "paper")
+    user.add(crops / "cam2")
+    user.settle()
+    user.search(0)
+    assert user.results() and user.page.session.case.model.architecture.backbone == "resnet50.tv_in1k"
+    user.menu("Case", "About the model")
+    assert "not been measured on any test set" in user.read()
