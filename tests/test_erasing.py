@@ -83,6 +83,14 @@ def test_a_whole_offline_source_can_be_erased_in_steps(faim, case, crops, worked
     assert faim("status", case)["found"] == 0 and faim("verify", case)["ok"]
 
 
+def test_an_erased_unreadable_file_is_not_named_again(faim, case, crops):
+    (crops / "private.txt").write_text("no picture")
+    faim("index", case, crops)
+    erase(faim, case, crops / "private.txt")
+    faim("index", case, crops)
+    assert left_in(case, [b"private.txt"]) == []
+
+
 def test_an_open_searcher_forgets_an_erased_crop(faim, case, crops, worked):
     searcher, query = Searcher(Case(case)), min(crops.rglob("*.jpg"))
     best = searcher.search([open_file(query)], Settings()).results[0]["path"]

@@ -44,7 +44,7 @@ class Targets:
         """Free text loses the erased paths, and the files' own names."""
         names = {*self.roots, *self.paths, *(Path(path).name for path in self.paths)}
         present = sorted((name for name in names if name in text), key=len, reverse=True)
-        return re.sub("|".join(map(re.escape, present)), GONE, text) if present else text
+        return re.sub(rf"(?<!\w)({'|'.join(map(re.escape, present))})(?!\w)", GONE, text) if present else text
 
     def scrub_search(self, details: log.Details) -> log.Details:
         hashes = {path: sha256 for path, sha256 in details["hashes"].items() if sha256 not in self.hashes}
@@ -59,12 +59,8 @@ class Targets:
             return result | {"routes": routes}
 
         images = [{"erased": True} if image.get("sha256") in self.hashes else image for image in details["images"]]
-        only = details["settings"]["only"]
-        details = (
-            details | {"settings": details["settings"] | {"only": only | {"source": GONE}}}
-            if self.covers(only["source"] or "")
-            else details
-        )
+        if self.covers((only := details["settings"]["only"])["source"] or ""):
+            details = details | {"settings": details["settings"] | {"only": only | {"source": GONE}}}
         return details | {"images": images, "results": list(map(scrub, details["results"])), "hashes": hashes}
 
     def scrub(self, entry: log.Entry) -> log.Details:
@@ -93,9 +89,11 @@ def find_targets(db: Database, paths: Sequence[Path]) -> Targets:
     targets = Targets([], set(), set())
     for path in paths:
         own = Targets(store.spellings(path), set(), set())
-        named = {(name, sha256) for name, sha256 in known if own.covers(name)}
+        named = {(name, sha256) for name, sha256 in known if own.covers(name) or name == str(path)}  # pasted ones
         files = [Path(found.path) for found in discover(path)] if path.is_dir() else [path]
-        on_disk = {sha256 for sha256 in hash_files(files) if sha256 and sha256 in held}
+        skipped = {os.path.realpath(name) for name, sha256 in named if not sha256}
+        hashed = zip(map(os.path.realpath, files), hash_files(files))
+        on_disk = {sha256 for file, sha256 in hashed if sha256 and (sha256 in held or file in skipped)}
         if not (named or on_disk or any(map(own.covers, sources))):
             raise FaimError(f"The case holds nothing from {path}. Check the path; nothing was erased.")
         targets.roots += own.roots

@@ -19,7 +19,7 @@ FILES = """SELECT files.id, path, sha256, track FROM files LEFT JOIN crops ON cr
 
 def relink(case: Case, old: Path, new: Path, allow_missing: bool = False) -> dict[str, Any]:
     """`old` is a source, or a folder that holds sources. A file that was also renamed is found too."""
-    new = check_source(case, new)
+    new = new.resolve()
     with case.writing(), case.connect() as db:
         sources = [Path(os.fsdecode(path)) for (path,) in db.execute("SELECT path FROM sources")]
         old = next((Path(name) for name in store.spellings(old) if any(s.is_relative_to(name) for s in sources)), old)
@@ -33,7 +33,7 @@ def relink(case: Case, old: Path, new: Path, allow_missing: bool = False) -> dic
         taken = {path for (path,) in db.execute("SELECT path FROM files")} - {row[1] for row in rows}
         if any(moved(row[1]) in taken for row in rows):
             raise FaimError(f"{new} is already indexed in this case. Relinking would list its files twice.")
-        places = {Path(os.fsdecode(moved(source))) for source in moving}
+        places = {check_source(case, Path(os.fsdecode(moved(source)))) for source in moving}
         there = {os.fsencode(f.path): f for place in places for f in discover(place) if not f.problem}
         there = {path: found for path, found in there.items() if path not in taken}
         hashes = dict(zip(there, hash_files(Path(found.path) for found in there.values())))

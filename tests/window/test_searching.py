@@ -72,9 +72,13 @@ def test_a_boxed_still_and_a_pasted_one_make_one_query(user, opened, tmp_path):
     user.click(dialog.search)
     user.settle()
     assert len(user.page.sidebar.query.pictures) == 2
-    user.context(user.page.sidebar.query.pictures[1], "Remove from the query")
+    user.context(user.page.sidebar.query.pictures[0], "Remove from the query")
     user.settle()
-    assert len(user.page.sidebar.query.pictures) == 1
+    (pasted,) = user.page.sidebar.query.pictures
+    user.context(pasted, "Erase")
+    user.submit(Reason="The wrong person")
+    user.settle()
+    assert not user.page.sidebar.query.pictures and b"pasted-" not in (opened / "case.db").read_bytes()
     QGuiApplication.clipboard().clear()
 
 
