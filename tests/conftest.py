@@ -70,11 +70,16 @@ def case(faim, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def sample_case(faim, tmp_path_factory):
+def indexed_sample(faim, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample") / "case"
     faim("new", folder, "--purpose", "A test")
     faim("index", folder, SAMPLE_GALLERY)
     return folder
+
+
+@pytest.fixture
+def sample_case(indexed_sample, tmp_path):
+    return shutil.copytree(indexed_sample, tmp_path / "sample")
 
 
 @pytest.fixture

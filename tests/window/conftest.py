@@ -1,4 +1,3 @@
-import shutil
 import threading
 
 import pytest
@@ -17,7 +16,7 @@ def user(qtbot, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def opened(user, sample_case, tmp_path):
-    """The folder of a copy of the sample case, open in the window."""
-    user.open(shutil.copytree(sample_case, tmp_path / "opened"))
-    return tmp_path / "opened"
+def opened(user, sample_case):
+    """The folder of a case with the sample gallery, open in the window."""
+    user.open(sample_case)
+    return sample_case
