@@ -86,7 +86,7 @@ class Learner:
             mode = "reduce-overhead" if team.size == 1 else None  # CUDA graphs cannot hold SyncBatchNorm's messages
             lesson.describe = torch.compile(network.analyse, mode=mode, dynamic=False)
             lesson.compare = torch.compile(objective.forward, dynamic=False)
-        self.shared = DistributedDataParallel(lesson, broadcast_buffers=False) if team.size > 1 else lesson
+        self.shared = DistributedDataParallel(lesson) if team.size > 1 else lesson
 
     def step(self, pixels: Tensor, person: Tensor, outfit: Tensor, progress: float) -> dict[str, Tensor]:
         """Takes the whole batch. Each process augments all of it alike, so the team's size changes no result."""

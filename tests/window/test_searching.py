@@ -179,3 +179,12 @@ def test_a_review_by_keyboard_is_saved_reopened_and_exported(user, opened, tmp_p
         ("", ""),
     ]
     assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF") and "r.pdf" in user.window.news.message.text()
+
+
+def test_real_people_are_found_with_all_three_chains(user, case, shared):
+    user.open(case)
+    user.add(shared / "data" / "ward")
+    user.settle()
+    query = user.search(0)
+    assert {path.name[:4] for path in user.results()[:10]} == {query.name[:4]}
+    assert all(row.chain.isVisible() and row.bar.value() > 5 for row in user.page.chains.rows.values())
