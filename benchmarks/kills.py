@@ -1,6 +1,7 @@
 """Kill indexing, marking and erasing at random moments, and check after each that the case is whole."""
 
 import argparse
+import itertools
 import multiprocessing
 import random
 import shutil
@@ -58,7 +59,9 @@ def run(root: Path, kills: int, seed: int) -> Counter[str]:
     add_crops(crops, 0, rng)
     indexing.index(Case.create(root / "case", "A test", STARTER_MODEL), [crops])
     marked, doomed, erased = set(), set(), set()
-    for number in range(1, kills + 1):
+    for number in itertools.count(1):  # work that ended before its kill does not count
+        if sum(confirmed[f"kills during {kind}"] for kind in WORK) == kills:
+            break
         kind, least = list(WORK)[number % 3], 0
         if kind == "index":
             add_crops(crops, number, rng)

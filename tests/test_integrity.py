@@ -127,7 +127,7 @@ def test_only_the_owner_can_read_a_case(case, worked):
 @posix
 def test_nothing_confirmed_is_lost_to_a_kill(tmp_path):
     confirmed = kills.run(tmp_path, kills=9, seed=1)
-    assert confirmed["kills during mark"] == confirmed["kills during erase"] == 3
+    assert min(confirmed["kills during mark"], confirmed["kills during erase"]) >= 3
 
 
 @posix
