@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -141,7 +140,13 @@ class Chores(QObject):
         def action() -> None:
             if not (why := reason.text().strip()):
                 return form.refuse("Say why it is erased.")
-            self.run("Erasing", lambda: import_module("faim_core.case.erasure").erase(self.case, [path], why), done)
+
+            def job() -> dict[str, int]:
+                from faim_core.case.erasure import erase  # like the next two, slow to load, so the worker does it
+
+                return erase(self.case, [path], why)
+
+            self.run("Erasing", job, done)
 
         form = self.ask("Erase", ERASE.format(path), {"&Reason": reason}, "Erase for good", action)
 
@@ -151,9 +156,15 @@ class Chores(QObject):
 
         def action() -> None:
             request = (self.case, out.path or Path(), to_pdf, unmask.isChecked())
+
+            def job() -> dict[str, Any]:
+                from faim_core.case.report.export import export
+
+                return export(*request)
+
             self.run(
                 "Writing",
-                lambda: import_module("faim_core.case.report.export").export(*request),
+                job,
                 lambda done: f"Wrote {done['path']}",
             )
 
@@ -162,10 +173,15 @@ class Chores(QObject):
 
     def change_model(self) -> None:
         def confirm(model: ModelFile) -> None:
+            def job() -> object:
+                from faim_core.case.remodelling import change_model
+
+                return change_model(self.case, model.path)
+
             def action() -> None:
                 self.run(
                     "Changing the model",
-                    lambda: import_module("faim_core.case.remodelling").change_model(self.case, model.path),
+                    job,
                     self.remodelled.emit,
                 )
 

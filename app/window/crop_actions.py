@@ -66,7 +66,7 @@ class CropActions:
         def side(picture: Reference) -> tuple[str, np.ndarray]:
             image = open_crop(self.session.case, picture) if isinstance(picture, Crop) else picture
             facts = [picture.camera, when(picture)] if isinstance(picture, Crop) else ["query"]
-            reduced = "thumbnail only, the original is out of reach" if image.record()["still"] != image.sha256 else ""
+            reduced = "thumbnail only, the original is out of reach" if image.still != image.sha256 else ""
             return ", ".join(filter(None, [picture.path.name, *facts, reduced])), image.pixels
 
         if all(pair):

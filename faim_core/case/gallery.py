@@ -17,6 +17,7 @@ from faim_core.features import SPACES, Features
 from faim_core.matching.matcher import Matcher
 from faim_core.model.architecture import DIMENSIONS
 
+GRAPHS = "graphs"
 STAMP_BITS = 32  # a row's key is its crop's id, then the stamp of the file that gives the crop its camera and track
 
 
@@ -37,8 +38,8 @@ def read_features(db: Database, ids: np.ndarray) -> Features:
 
 
 def drop_graphs(case: Case) -> None:
-    if (case.folder / "graphs").exists():
-        shutil.rmtree(case.folder / "graphs")
+    if (case.folder / GRAPHS).exists():
+        shutil.rmtree(case.folder / GRAPHS)
 
 
 class Gallery:
@@ -47,7 +48,7 @@ class Gallery:
     matcher: Matcher
 
     def __init__(self, case: Case) -> None:
-        self.case, self.folder = case, case.folder / "graphs"
+        self.case, self.folder = case, case.folder / GRAPHS
         self.keys, self.described = np.empty(0, np.int64), (-1, "")
         self.revision = self.stored_revision = -1
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -45,9 +46,13 @@ class QueryImage:
             return f"Tiny: only {len(self.pixels)} pixels tall. Add a larger picture if you have one."
         return "Poor: it shows little of the person but clothes. Add a clearer picture." if reliability < POOR else ""
 
+    @cached_property
+    def still(self) -> str:
+        """The hash of `data`, under which the case keeps it."""
+        return hashlib.sha256(self.data).hexdigest()
+
     def record(self) -> dict[str, Any]:
-        still = hashlib.sha256(self.data).hexdigest()
-        return {"path": str(self.path), "sha256": self.sha256, "still": still, "box": self.box}
+        return {"path": str(self.path), "sha256": self.sha256, "still": self.still, "box": self.box}
 
 
 def cut(path: Path, sha256: str, data: bytes, box: Box | None) -> QueryImage:

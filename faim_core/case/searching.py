@@ -108,7 +108,7 @@ class Searcher:
                 named = {*details["hashes"].values(), *(image.sha256 for image in images)}
                 if named & {sha256 for (sha256,) in db.execute("SELECT sha256 FROM erased")}:
                     continue  # erased while this search ran
-                stills = [[image.record()["still"], image.data] for image in images]
+                stills = [[image.still, image.data] for image in images]
                 db.conn.executemany("INSERT OR IGNORE INTO stills VALUES (?, ?)", stills)
                 number = log.count_of(db, "search") + 1
                 log.append(db, "search", {"search": number, "enquiry": enquiry or number} | details)

@@ -18,11 +18,11 @@ FEW = 200  # for up to so many hits, counting beats sorting
 make_chain, make_route = partial(tuple.__new__, Chain), partial(tuple.__new__, Route)
 
 
-def best_rows(ranking: Ranking, distances: np.ndarray, top: int) -> np.ndarray:
+def best_rows(ranking: Ranking, top: int) -> np.ndarray:
     """The nearest rows, one from each track."""
     count = top
     while True:
-        rows = smallest(distances, count)
+        rows = smallest(ranking.distances, count)
         tracks = ranking.index.track[rows]
         first = tracks == UNKNOWN
         if not first.all():
@@ -98,7 +98,7 @@ def describe_route(ranking: Ranking, name: str, places: np.ndarray, most: int | 
 
 
 def explain(ranking: Ranking, top: int, most_chains: int | None) -> list[Hit]:
-    rows = best_rows(ranking, ranking.distances, top)
+    rows = best_rows(ranking, top)
     if not len(rows):
         return []
     places = np.searchsorted(ranking.rows, rows)
