@@ -1,4 +1,4 @@
-"""Indexing in a process of its own, where neither loading torch nor decoding can hold up the window."""
+"""Indexing in a process of its own, where neither the model nor decoding can hold up the window."""
 
 from __future__ import annotations
 
@@ -33,6 +33,7 @@ def work(folder: Path, order: Order, pipe: Any, pause: Any, cancel: Any) -> None
         ):
             pass
 
+    multiprocessing.current_process().daemon = False  # or it could start no processes to feed a GPU
     try:
         from faim_core.case.indexing import index
 

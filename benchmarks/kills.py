@@ -18,8 +18,8 @@ from faim_core.case.searching import Searcher
 from faim_core.case.verification import verify
 from resources import SAMPLE_GALLERY, STARTER_MODEL
 
-WORK = {"index": 2.2, "mark": 0.15, "erase": 0.3}  # the longest wait before a kill, in seconds
-FOLDER = 140  # new crops for each indexing, which makes three batches
+WORK = {"index": 0.5, "mark": 0.15, "erase": 0.3}  # the longest wait before a kill, in seconds
+FOLDER = 140  # new crops for each indexing, which makes five batches
 
 
 def work(kind: str, folder: Path, crops: Path, seed: int, parent: Connection) -> None:
@@ -27,8 +27,6 @@ def work(kind: str, folder: Path, crops: Path, seed: int, parent: Connection) ->
     case, rng = Case(folder), random.Random(seed)
     searcher = Searcher(case)
     searcher.warm_up()
-    if kind == "index":
-        _ = case.embedder
     parent.send(("ready", None))
     if kind == "index":
         indexing.index(case, [crops], lambda progress: parent.send(("indexed", len(case.crop_ids()))))
@@ -54,7 +52,7 @@ def run(root: Path, kills: int, seed: int) -> Counter[str]:
     """Raises AssertionError at the first loss. Returns how many things of each kind were confirmed."""
     rng, crops, confirmed = random.Random(seed), root / "crops", Counter[str]()
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["faim_core.case.indexing", "faim_core.model.embedder"])
+    context.set_forkserver_preload(["faim_core.case.indexing", "faim_core.case.searching"])
     crops.mkdir()
     add_crops(crops, 0, rng)
     indexing.index(Case.create(root / "case", "A test", STARTER_MODEL), [crops])

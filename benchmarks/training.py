@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import torch
 
-from faim_core.model.embedder import best_device
+from faim_core.model.torch_embedder import best_device
 from trainer.learner import Learner
 from trainer.loop import first_network
 from trainer.losses import Objective

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -57,3 +57,16 @@ class Features:
         """Labels are kept when every part has them."""
         columns = {name: [vars(part)[name] for part in parts] for name in vars(parts[0])}
         return Features(**{name: np.concatenate(c) for name, c in columns.items() if all(a is not None for a in c)})
+
+
+class Rows(Protocol):
+    """`Features`, or a gallery that fetches them as they are asked for and so need not fit in memory."""
+
+    @property
+    def reliability(self) -> np.ndarray: ...
+    @property
+    def camera(self) -> np.ndarray | None: ...
+    @property
+    def track(self) -> np.ndarray | None: ...
+    def __len__(self) -> int: ...
+    def __getitem__(self, rows: Any) -> Features: ...

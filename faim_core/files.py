@@ -8,6 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from faim_core.errors import FaimError
+
+
+def check_new(out: Path) -> None:
+    if not out.parent.is_dir():
+        raise FaimError(f"There is no folder at {out.parent}. Create it, or choose another --out.")
+    if out.exists():
+        raise FaimError(f"{out} already exists. Delete it, or choose another --out.")
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:

@@ -177,14 +177,17 @@ def test_a_swapped_model_is_refused(faim, case, crops):
     assert "not the model" in faim.fails("index", case, crops)
 
 
-@pytest.mark.parametrize("command", ["status", "search"])
-def test_commands_load_neither_torch_nor_qt_without_need(sample_case, command):
-    arguments = [command, sample_case, *images(SAMPLE_GALLERY)[: command == "search"]]
+@pytest.mark.parametrize("command", ["--help", "status", "search", "index"])
+def test_commands_load_neither_torch_nor_qt(sample_case, tmp_path, command):
+    (new := tmp_path / "new").mkdir()
+    (new / "new.jpg").write_bytes(images(SAMPLE_GALLERY)[0].read_bytes() + b"other bytes")
+    arguments = [command, sample_case, *{"search": [new / "new.jpg"], "index": [new]}.get(command, [])]
     loaded = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "app", *arguments], capture_output=True, check=True
     )
     modules = {line.split(b"|")[-1].strip() for line in loaded.stderr.splitlines()}
     assert b"click" in modules and not modules & {b"torch", b"PySide6"}
+    assert (b"onnxruntime" in modules) == (command in ("search", "index"))
 
 
 def test_real_people_are_found_by_all_three_routes(faim, case, shared):

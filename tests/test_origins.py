@@ -90,6 +90,17 @@ def test_exif_gives_camera_and_time_and_a_csv_file_outranks_it(faim, case, folde
     assert origins(case)[2] == ("=Yard", "2026-03-02T08:15:30-05:00")
 
 
+def test_what_a_csv_file_gave_outlasts_patterns_and_other_csv_files(faim, case, folder, tmp_path):
+    (table := tmp_path / "values.csv").write_text("path,camera\n02.03.26 08h15_7.jpg,North\n")
+    faim("index", case, folder, "--metadata", table)
+    faim("index", case, folder, "--pattern", "{camera}/{time:%d.%m.%y %Hh%M}_{track}.jpg")
+    assert origins(case)[:2] == [("North", "2026-03-02T08:15:00"), ("gate", "2026-03-02T08:16:00")]
+    table.write_text("path,time\n02.03.26 08h15_7.jpg,2026-04-01 10:00\n")
+    faim("index", case, folder, "--metadata", table)
+    faim("index", case, folder, "--pattern", "")
+    assert origins(case)[:2] == [("North", "2026-04-01T10:00:00"), (None, None)]
+
+
 def test_a_cameras_clock_corrects_its_times(faim, case, folder, tmp_path):
     rows = ["source/gate/02.03.26 08h15_7.jpg,a,2026-07-01 12:00", "02.03.26 08h16_7.jpg,a,2026-10-25 01:30"]
     (table := tmp_path / "times.csv").write_text("\n".join(["path,camera,time", *rows, f"{folder}/yard/other.jpg,b,"]))

@@ -39,6 +39,7 @@ def test_a_trained_model_learns_scores_and_serves_a_case(faim, people, crops, tm
     assert card["trained_on"]["people"] == 6 and card["name"] == "mine"
     losses = [float(line.split("clothes loss ")[1].split(",")[0]) for line in caplog.messages if "Epoch" in line]
     assert len(losses) == 6 and losses[-1] < 0.8 * losses[0]
+    assert ModelFile.open(model).compiled
     assert set(faim("eval", people, "--model", model)) == {"general", "cc", "sc"}
     faim("new", tmp_path / "case", "--purpose", "A test", "--model", model)
     assert faim("index", tmp_path / "case", crops)["indexed"] == 24
@@ -175,6 +176,7 @@ def test_eval_gives_the_ablation_draws_figures_and_records_scores(faim, people, 
     assert {row["table"] for row in found["ablation"]} == {"II", "III", "IV", "V", "VIII"}
     assert rows["FAIM"]["ours"]["mAP"] == found["cc"]["mAP"] and rows["FAIM"]["published"] is None
     assert ModelFile.open(model).card["measured"][-1]["scores"]["cc"] == found["cc"]
+    assert ModelFile.open(model).graph() == ModelFile.open(STARTER_MODEL).graph()
     assert all(Image.open(tmp_path / name).width > 500 for name in ("examples.png", "reliability.png"))
     assert "never changed" in faim.fails("eval", people, "--record")
 

@@ -10,8 +10,9 @@ import numpy as np
 from faim_core.errors import FaimError
 from faim_core.features import Features
 from faim_core.matching.matcher import Matcher
-from faim_core.model.embedder import Embedder
+from faim_core.model.embedder import make_embedder
 from faim_core.model.file import ModelFile
+from faim_core.parallel import ahead
 from trainer.datasets import Crop, Dataset, Labels
 from trainer.metrics import Scores, score
 from trainer.pixels import read_chunks
@@ -29,14 +30,13 @@ class Trial:
     gallery_crops: list[Crop]
 
     @staticmethod
-    def of(dataset: Dataset, model: ModelFile) -> Trial:
-        splits, embedder = [dataset.split("query"), dataset.split("gallery")], Embedder(model)
+    def of(dataset: Dataset, model: ModelFile, runtime: str = "auto") -> Trial:
+        splits = [dataset.split("query"), dataset.split("gallery")]
+        embedder = make_embedder(model, sum(map(len, splits)), runtime)
 
         def describe(listed: list[Crop]) -> tuple[Features, list[Crop]]:
-            chunks = [
-                (embedder(pixels.numpy()), crops)
-                for pixels, crops in read_chunks(dataset.root, listed, model.architecture)
-            ]
+            read = read_chunks(dataset.root, listed, model.architecture)
+            chunks = list(ahead(lambda chunk: (embedder(chunk[0]), chunk[1]), read, embedder.lanes))
             crops = [crop for _, crops in chunks for crop in crops]
             features = Features.concatenate([features for features, _ in chunks])
             return replace(features, camera=np.array([crop.camera for crop in crops])), crops

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
-from faim_core.model.embedder import mixed_precision
 from faim_core.model.network import Network, Outputs
+from faim_core.model.torch_embedder import mixed_precision
 from trainer.augment import augment
 from trainer.losses import Objective
 from trainer.settings import Settings, weights_source

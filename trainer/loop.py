@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import logging
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,14 +14,17 @@ from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
 from faim_core.errors import FaimError
+from faim_core.files import check_new
+from faim_core.model.architecture import Architecture
 from faim_core.model.file import ModelFile
 from faim_core.model.network import Network
 from trainer.checkpoint import Checkpoint
-from trainer.datasets import Dataset, Labels
+from trainer.compiling import compile_model
+from trainer.datasets import Crop, Dataset, Labels
 from trainer.learner import Learner
 from trainer.losses import Objective
 from trainer.metrics import Scores
-from trainer.pixels import load
+from trainer.pixels import read_chunks
 from trainer.sampler import Sampler
 from trainer.settings import Settings, weights_source
 from trainer.team import Team, assemble
@@ -32,6 +36,18 @@ log = logging.getLogger(__name__)
 def first_network(settings: Settings, init: ModelFile | None = None) -> Network:
     torch.manual_seed(settings.seed)
     return Network.load(init) if init else Network(settings.architecture, weights_source(settings.backbone_weights))
+
+
+def load(root: Path, crops: Sequence[Crop], shape: Architecture, device: torch.device) -> tuple[Tensor, list[Crop]]:
+    """All readable crops in one uint8 tensor, so that no epoch waits for a disk. On the GPU, if that leaves room."""
+    size = len(crops) * shape.height * shape.width * 3
+    fits = device.type == "cuda" and size < 0.6 * torch.cuda.mem_get_info(device)[0]
+    pixels = torch.empty(len(crops), shape.height, shape.width, 3, dtype=torch.uint8, device=device if fits else "cpu")
+    kept: list[Crop] = []
+    for chunk, names in read_chunks(root, crops, shape):
+        pixels[len(kept) : len(kept) + len(names)] = torch.from_numpy(chunk)
+        kept += names
+    return pixels[: len(kept)], kept
 
 
 class Run:
@@ -114,13 +130,12 @@ class Run:
 def train(dataset: Dataset, out: Path, settings: Settings, init: ModelFile | None = None) -> ModelFile | None:
     """Train, and keep in `out` the epoch that scores best on the held-out people. Only the first process returns it."""
     resume_from = out.with_name(f"{out.name}.checkpoint")
-    if not out.parent.is_dir():
-        raise FaimError(f"There is no folder at {out.parent}. Create it, or choose another --out.")
-    if out.exists() and not resume_from.exists():
-        raise FaimError(f"{out} already exists. Delete it, or choose another --out.")
+    if not resume_from.exists():
+        check_new(out)
     with assemble() as team:
-        Run(dataset, out, settings, init, team).go(resume_from)
+        (run := Run(dataset, out, settings, init, team)).go(resume_from)
     if team.rank:
         return None
+    model = compile_model(ModelFile.open(out), run.validation.pixels.cpu().numpy(), out)
     resume_from.unlink()
-    return ModelFile.open(out)
+    return model

@@ -1,71 +1,60 @@
-"""Decoding a split into memory once, so that no epoch waits for a disk."""
+"""Decoding a data set's crops, ahead of whatever uses them."""
 
 from __future__ import annotations
 
 import logging
-import os
+import random
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import torch
-from torch import Tensor
-from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
 from faim_core.errors import FaimError
 from faim_core.intake.decode import UnreadableImageError, read_image
+from faim_core.intake.discovery import discover
 from faim_core.model.architecture import Architecture
+from faim_core.parallel import ahead, chunks
 from trainer.datasets import Crop
 
 CHUNK = 128
+SAMPLE = 512  # crops to compile a model with: half to calibrate, and half to check
+WORTH_PROCESSES = 20_000  # crops
 log = logging.getLogger(__name__)
 
 
-class Chunks(Dataset[tuple[Tensor, list[str]]]):
-    """Each item is the pixels of a chunk's readable crops, and for each of its crops the reason why not, or ""."""
-
-    def __init__(self, root: Path, crops: Sequence[Crop], architecture: Architecture) -> None:
-        self.root, self.paths, self.architecture = root, [crop.path for crop in crops], architecture
-
-    def __len__(self) -> int:
-        return -(-len(self.paths) // CHUNK)
-
-    def __getitem__(self, index: int) -> tuple[Tensor, list[str]]:
-        shape, images, reasons = self.architecture, [], []
-        for path in self.paths[index * CHUNK : (index + 1) * CHUNK]:
-            try:
-                images.append(shape.resize(read_image(self.root / path)))
-                reasons.append("")
-            except UnreadableImageError as error:
-                reasons.append(str(error))
-        return torch.from_numpy(np.array(images, np.uint8).reshape(-1, shape.height, shape.width, 3)), reasons
+def read_chunk(paths: Sequence[Path], shape: Architecture) -> tuple[np.ndarray, list[str]]:
+    """The pixels of the readable crops, and for each crop the reason why not, or ""."""
+    images, reasons = [], []
+    for path in paths:
+        try:
+            images.append(shape.resize(read_image(path)))
+            reasons.append("")
+        except UnreadableImageError as error:
+            reasons.append(str(error))
+    return np.array(images, np.uint8).reshape(-1, shape.height, shape.width, 3), reasons
 
 
-def read_chunks(root: Path, crops: Sequence[Crop], architecture: Architecture) -> Iterator[tuple[Tensor, list[Crop]]]:
+def read_chunks(root: Path, crops: Sequence[Crop], shape: Architecture) -> Iterator[tuple[np.ndarray, list[Crop]]]:
     """Yield pixels with their crops. An unreadable image is named in the log and left out."""
-    workers = min(os.cpu_count() or 1, 16, len(crops) // 10_000)
-    loader = DataLoader(Chunks(root, crops, architecture), batch_size=None, num_workers=workers)
-    readable = 0
-    for index, (pixels, reasons) in enumerate(tqdm(loader, "Reading", unit=" chunks", disable=None, leave=False)):
-        chunk = list(zip(crops[index * CHUNK : (index + 1) * CHUNK], reasons))
-        for crop, reason in chunk:
+    listed, readable = list(chunks(crops, CHUNK)), 0
+    paths = ([root / crop.path for crop in chunk] for chunk in listed)
+    read = ahead(partial(read_chunk, shape=shape), paths, processes=len(crops) >= WORTH_PROCESSES)
+    for (pixels, reasons), chunk in zip(read, tqdm(listed, "Reading", unit=" chunks", disable=None, leave=False)):
+        for crop, reason in zip(chunk, reasons):
             if reason:
                 log.warning("Left out %s: %s", root / crop.path, reason)
         if len(pixels):
             readable += len(pixels)
-            yield pixels, [crop for crop, reason in chunk if not reason]
+            yield pixels, [crop for crop, reason in zip(chunk, reasons) if not reason]
     if not readable:
         raise FaimError(f"None of the {len(crops)} images in {root} can be read. Check the data set.")
 
 
-def load(root: Path, crops: Sequence[Crop], shape: Architecture, device: torch.device) -> tuple[Tensor, list[Crop]]:
-    """All readable crops in one uint8 tensor, on the GPU if they leave it room to train."""
-    size = len(crops) * shape.height * shape.width * 3
-    fits = device.type == "cuda" and size < 0.6 * torch.cuda.mem_get_info(device)[0]
-    pixels = torch.empty(len(crops), shape.height, shape.width, 3, dtype=torch.uint8, device=device if fits else "cpu")
-    kept: list[Crop] = []
-    for chunk, names in read_chunks(root, crops, shape):
-        pixels[len(kept) : len(kept) + len(names)] = chunk
-        kept += names
-    return pixels[: len(kept)], kept
+def sample_folder(folder: Path, shape: Architecture) -> np.ndarray:
+    paths = [Path(found.path) for found in discover(folder)]
+    pixels, _ = read_chunk(random.Random(0).sample(paths, min(len(paths), SAMPLE)), shape)
+    if len(pixels) < 2:
+        raise FaimError(f"{folder} is not a folder of readable crops. Choose one that holds a few hundred.")
+    return pixels

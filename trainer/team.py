@@ -10,7 +10,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, distributed
 
-from faim_core.model.embedder import best_device
+from faim_core.model.torch_embedder import best_device
 
 
 class Team(NamedTuple):

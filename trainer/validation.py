@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 
 from faim_core.errors import FaimError
-from faim_core.model.embedder import mixed_precision
 from faim_core.model.network import Network, Outputs
+from faim_core.model.torch_embedder import mixed_precision
 from trainer.datasets import Crop, Labels
 from trainer.metrics import Scores, score
 

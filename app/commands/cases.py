@@ -18,6 +18,7 @@ from app.commands.shared import (
     model_option,
     open_case,
     report,
+    runtime_option,
 )
 from app.wording import CAUTION, WEAK, counted, preview_summary, tally
 
@@ -84,9 +85,16 @@ def new(folder: Path, purpose: str, reference: str, model: Path, as_json: bool) 
 @click.option("--metadata", type=PATH, help="A CSV file with the columns path and any of camera, time and track.")
 @click.option("--pattern", help='How files are named, such as "{camera}/{time:%Y%m%d_%H%M%S}_{track}.jpg".')
 @click.option("--preview", is_flag=True, help="Show the cameras, times and tracks that would be read, and stop.")
+@runtime_option
 @json_option
 def index(
-    folder: Path, sources: tuple[Path, ...], metadata: Path | None, pattern: str | None, preview: bool, as_json: bool
+    folder: Path,
+    sources: tuple[Path, ...],
+    metadata: Path | None,
+    pattern: str | None,
+    preview: bool,
+    runtime: str,
+    as_json: bool,
 ) -> None:
     """Add or refresh folders of crops. Run again, it does only what is left."""
     case = open_case(folder)
@@ -107,7 +115,7 @@ def index(
                 bar.reset(progress.total)
             bar.update(progress.done - bar.n)
 
-        state = indexing.index(case, sources, show, pattern=pattern, metadata=metadata)
+        state = indexing.index(case, sources, show, pattern=pattern, metadata=metadata, runtime=runtime)
     report(state, status_lines(state), as_json)
 
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from app.commands.shared import PATH, clothes_option, json_option, method_option, model_option, report
+from app.commands.shared import PATH, clothes_option, json_option, method_option, model_option, report, runtime_option
 from faim_core.errors import FaimError
+from faim_core.files import check_new
 from resources import STARTER_MODEL
 
 dataset_argument = click.argument("folder", metavar="DATASET", type=PATH)
@@ -68,11 +70,31 @@ def train(
         report({"model": str(out.resolve()), "card": model.card}, card_lines(model.card), as_json)
 
 
+@click.command("compile")
+@click.argument("model", type=PATH)
+@click.argument("folder", type=PATH)
+@click.option("--out", required=True, type=PATH, help="The model file to write.")
+@json_option
+def compile_for_cpu(model: Path, folder: Path, out: Path, as_json: bool) -> None:
+    """Make a model fast on CPUs, calibrating on a folder of crops. `faim train` does this itself."""
+    from faim_core.model.file import ModelFile
+    from trainer.pixels import sample_folder
+
+    check_new(out)
+    opened = ModelFile.open(model)
+    pixels = sample_folder(folder, opened.architecture)
+    from trainer.compiling import compile_model
+
+    precision = compile_model(opened, pixels, out).compiled
+    report({"model": str(out.resolve()), "compiled": precision}, [f"Wrote {out}, compiled in {precision}."], as_json)
+
+
 @click.command("eval")
 @dataset_argument
 @model_option
 @method_option
 @clothes_option
+@runtime_option
 @click.option("--ablation", is_flag=True, help="Add the rows of the paper's Tables II to V and VIII.")
 @click.option("--figures", type=PATH, help="A folder in which to draw ranked examples and reliable crops.")
 @click.option("--record", is_flag=True, help="Write the scores into the card of the given model.")
@@ -82,6 +104,7 @@ def evaluate(
     model: Path,
     method: str,
     clothes: str,
+    runtime: str,
     ablation: bool,
     figures: Path | None,
     record: bool,
@@ -102,13 +125,13 @@ def evaluate(
     from trainer.evaluate import Trial, evaluate
     from trainer.figures import draw_figures
 
-    matcher = Matcher((trial := Trial.of(found, opened)).gallery, method)
+    matcher = Matcher((trial := Trial.of(found, opened, runtime)).gallery, method)
     scores = evaluate(found, trial, matcher, clothes)
     if record:
         card = with_scores(
             opened.card, f"{folder.resolve().name} ({found.layout}), method {method}, {clothes} clothes sought", scores
         )
-        ModelFile.write(model, opened.architecture, card, opened.weights())
+        replace(opened, card=card).write(opened.weights(), opened.graph())
     if figures:
         draw_figures(trial, matcher, folder, figures, clothes)
     rows = list(tables.ablation(trial, found.layout, "cc" if "cc" in scores else "general")) if ablation else []

@@ -11,6 +11,7 @@ import click
 
 from app.wording import printable
 from faim_core.matching.options import CLOTHES, METHODS
+from faim_core.model.embedder import RUNTIMES
 from resources import STARTER_MODEL
 
 if TYPE_CHECKING:
@@ -26,6 +27,13 @@ method_option = click.option(
 )
 clothes_option = click.option(
     "--clothes", type=click.Choice(CLOTHES), default="any", show_default=True, help="The clothes that are sought."
+)
+runtime_option = click.option(
+    "--runtime",
+    type=click.Choice(RUNTIMES),
+    default="auto",
+    show_default=True,
+    help="onnx keeps to the CPU. torch takes a GPU if there is one, and is exact on a CPU.",
 )
 
 

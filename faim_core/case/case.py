@@ -8,9 +8,8 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -22,10 +21,8 @@ from faim_core.case.clocks import Clock, cameras, read_clocks
 from faim_core.errors import FaimError
 from faim_core.files import replacing
 from faim_core.intake.decode import UnreadableImageError, decode, read_bytes
+from faim_core.model.embedder import Embedder, make_embedder
 from faim_core.model.file import ModelFile
-
-if TYPE_CHECKING:
-    from faim_core.model.embedder import Embedder
 
 DATABASE = "case.db"
 # A standing person's crop is tall. A wide picture of some size is a whole frame, in which no one would be found.
@@ -127,13 +124,10 @@ class Case:
                 self.check_model(db)
             yield
 
-    @cached_property
-    def embedder(self) -> Embedder:
-        from faim_core.model.embedder import Embedder  # torch takes seconds to load
-
+    def embedder(self, crops: int, runtime: str = "auto") -> Embedder:
         if self.model.sha256() != self.about["model"]:
             raise FaimError(f"{self.model.path} is not the model that this case was made with. Put that one back.")
-        return Embedder(self.model)
+        return make_embedder(self.model, crops, runtime)
 
     def check_model(self, db: Database) -> None:
         """Features of two models must never meet."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import shutil
 from contextlib import suppress
 
@@ -12,29 +11,12 @@ from sqlite_utils import Database
 
 from faim_core.arrays import load_arrays, save_arrays
 from faim_core.case.case import Case
+from faim_core.case.stored_features import StoredFeatures
 from faim_core.errors import FaimError
-from faim_core.features import SPACES, Features
 from faim_core.matching.matcher import Matcher
-from faim_core.model.architecture import DIMENSIONS
 
 GRAPHS = "graphs"
 STAMP_BITS = 32  # a row's key is its crop's id, then the stamp of the file that gives the crop its camera and track
-
-
-def pack(features: Features) -> list[bytes]:
-    """Each crop's three vectors, as the database holds them."""
-    return [row.tobytes() for row in np.stack([getattr(features, space) for space in SPACES], 1).astype("<f2")]
-
-
-def read_features(db: Database, ids: np.ndarray) -> Features:
-    vectors = np.empty((len(SPACES), len(ids), DIMENSIONS), np.float32)
-    reliability, camera, track = np.empty(len(ids), np.float32), np.empty(len(ids), object), np.empty(len(ids), object)
-    sql = """SELECT key, features, reliability, camera, track
-        FROM json_each(?) JOIN gallery ON gallery.id = value JOIN contents ON crop = value"""
-    for row, packed, *labels in db.execute(sql, [json.dumps(ids.tolist())]):
-        vectors[:, row] = np.frombuffer(packed, "<f2").reshape(len(SPACES), -1)
-        reliability[row], camera[row], track[row] = labels
-    return Features(vectors[0], vectors[1], vectors[2], reliability, camera, track)
 
 
 def drop_graphs(case: Case) -> None:
@@ -85,10 +67,10 @@ class Gallery:
         kept, new = np.isin(self.keys, keys), keys[~np.isin(keys, self.keys)]
         first, self.revision = self.revision < 0, -1  # if this fails half way, the next try starts afresh
         if first or self.matcher.outgrown_by(len(new) + int((~kept).sum())):
-            self.matcher, self.keys = Matcher(read_features(db, keys >> STAMP_BITS)), keys
+            self.matcher, self.keys = Matcher(StoredFeatures(db, keys >> STAMP_BITS)), keys
         else:
             self.matcher.remove(np.flatnonzero(~kept))
-            self.matcher.add(read_features(db, new >> STAMP_BITS))
+            self.matcher.add(StoredFeatures(db, new >> STAMP_BITS)[:])
             self.keys = np.concatenate([self.keys[kept], new])
         self.revision = revision
 

@@ -64,7 +64,16 @@ class Plan:
     def origin(self, file: str) -> Origin:
         """The CSV file outranks the pattern, and the pattern outranks the names that FAIM knows."""
         path, pattern = PurePath(file), self.patterns[self.source_of[file]]
-        return self.given.get(file, Origin()).over(pattern.read(path) if pattern else Origin()).over(read_origin(path))
+        named = pattern.read(path).over(read_origin(path)) if pattern else read_origin(path)
+        return self.given[file].over(named) if file in self.given else named
+
+    def recall_given(self, db: Database, folder: Path) -> None:
+        """What earlier CSV files gave still outranks names."""
+        sql = "SELECT path, given, camera, time, track FROM files WHERE given AND path >= ? AND path < ?"
+        for path, bits, *values in db.execute(sql, store.below(folder)):
+            earlier = Origin(*(os.fsdecode(value) if bits >> n & 1 else None for n, value in enumerate(values)))
+            if (file := os.fsdecode(path)) in self.source_of:
+                self.given[file] = self.given.get(file, Origin()).over(earlier)
 
     def preview(self) -> dict[str, Any]:
         """Counts come from names and the CSV file. Only the examples' EXIF data is read."""
@@ -106,4 +115,7 @@ def make_plan(
         raise FaimError(f"The pattern {pattern} fits no file. It must cover a path's end, the file's ending included.")
     if table:
         plan.given, plan.unmatched = table.match(plan.source_of)
+    with case.connect() as db:
+        for source in sources if table or plan.new_pattern else ():
+            plan.recall_given(db, source)
     return plan

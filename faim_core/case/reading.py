@@ -1,12 +1,10 @@
-"""Reading files for indexing, a batch ahead of the model."""
+"""Reading files for indexing."""
 
 from __future__ import annotations
 
 import hashlib
 import io
-import os
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +16,6 @@ from faim_core.intake.discovery import Found
 from faim_core.intake.naming import Origin
 from faim_core.model.architecture import Architecture
 
-BATCH = 64
 THUMBNAIL = (96, 128)
 
 
@@ -62,12 +59,5 @@ def read(found: Found, architecture: Architecture) -> Read:
     return Read(found, sha256, Picture(width, height, architecture.resize(image), thumbnail(image), exif))
 
 
-def read_ahead(files: Sequence[Found], architecture: Architecture) -> Iterator[list[Read]]:
-    """Yield batches, decoding the next while the caller works on this one."""
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        previous: Iterator[Read] = iter(())
-        for start in range(0, len(files) + BATCH, BATCH):
-            upcoming = pool.map(lambda found: read(found, architecture), files[start : start + BATCH])
-            if batch := list(previous):
-                yield batch
-            previous = upcoming
+def read_batch(files: Sequence[Found], architecture: Architecture) -> list[Read]:
+    return [read(found, architecture) for found in files]

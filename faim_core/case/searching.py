@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,15 @@ from sqlite_utils import Database
 from faim_core.case import log, store
 from faim_core.case.browsing import Filter
 from faim_core.case.case import Case, Crop, read_crops
-from faim_core.case.gallery import Gallery, read_features
+from faim_core.case.gallery import Gallery
 from faim_core.case.query import QueryImage, Settings
 from faim_core.case.saved import Result, Search, open_search
+from faim_core.case.stored_features import StoredFeatures
 from faim_core.errors import FaimError
 from faim_core.features import Features
 from faim_core.matching.hits import Hit, Route
 from faim_core.matching.matcher import Matcher
+from faim_core.model.embedder import Embedder
 
 
 def describe_hit(rank: int, hit: Hit, crops: dict[int, Crop]) -> Result:
@@ -51,6 +54,10 @@ class Searcher:
     def __init__(self, case: Case) -> None:
         self.case, self.gallery = case, Gallery(case)
 
+    @cached_property
+    def embedder(self) -> Embedder:
+        return self.case.embedder(crops=1)
+
     def warm_up(self) -> None:
         """Load the matcher's compiled code before the first search needs it. A new installation compiles it here."""
         vectors = np.repeat(np.eye(4), 4, 0)
@@ -66,8 +73,8 @@ class Searcher:
         if store.holds(db, "erased", image.sha256):
             raise FaimError(f"{image.path} was erased from this case, and would be stored again. Choose another image.")
         if not image.box and (rows := self.rows_of(db, image.sha256)):
-            return read_features(db, self.gallery.ids[rows]), rows
-        described = self.case.embedder(self.case.model.architecture.resize(image.pixels)[None])
+            return StoredFeatures(db, self.gallery.ids[rows])[:], rows
+        described = self.embedder(self.case.model.architecture.resize(image.pixels)[None])
         return replace(described, camera=np.array([None]), track=np.array([None])), []
 
     def rank(self, images: Sequence[QueryImage], settings: Settings) -> log.Details:

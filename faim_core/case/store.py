@@ -12,7 +12,7 @@ from sqlite_utils import Database, Migrations
 
 from faim_core.errors import FaimError
 
-FORMAT = 1
+FORMAT = 2
 migrations = Migrations("case")
 
 
@@ -55,6 +55,13 @@ PRAGMA user_version = 1;
 def create_tables(db: Database) -> None:
     for statement in SCHEMA.split(";\n"):
         db.execute(statement)
+
+
+@migrations()
+def remember_given_values(db: Database) -> None:
+    """`given` has the bits 1, 2 and 4 if a CSV file gave the camera, time and track."""
+    db.execute("ALTER TABLE files ADD COLUMN given INTEGER NOT NULL DEFAULT 0")
+    db.execute("PRAGMA user_version = 2")
 
 
 @contextmanager

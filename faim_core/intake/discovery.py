@@ -5,11 +5,11 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 from faim_core.intake.decode import UnreadableImageError, read_bytes
+from faim_core.parallel import ahead, chunks
 
 
 class Found(NamedTuple):
@@ -55,9 +55,5 @@ def hash_files(paths: Iterable[Path]) -> list[str | None]:
         except UnreadableImageError:
             return None
 
-    def hash_batch(start: int) -> list[str | None]:
-        return [hash_file(path) for path in listed[start : start + 256]]
-
-    listed = list(paths)
-    with ThreadPoolExecutor(4) as pool:
-        return [sha256 for batch in pool.map(hash_batch, range(0, len(listed), 256)) for sha256 in batch]
+    batches = ahead(lambda batch: list(map(hash_file, batch)), chunks(list(paths), 256), workers=4)
+    return [sha256 for batch in batches for sha256 in batch]

@@ -8,11 +8,11 @@ from functools import cache
 
 import numpy as np
 
-from faim_core.features import Features
+from faim_core.features import Rows
 from faim_core.matching.vectors import Vectors, unit
 
 UNKNOWN = 0
-BLOCK = 8192  # rows handled at a time, so that no float copy of the gallery is made
+BLOCK = 2048  # rows handled at a time, so that no float copy of the gallery is made
 MEAN_SAMPLE, VARIETY_SAMPLE = 4096, 256
 ALIKE = 0.5  # the cosine above which two crops count as one outfit
 VARIETY = (6, 18)  # a mean is not trusted at all, and fully, at so many different outfits
@@ -38,14 +38,14 @@ def spread_over(rows: np.ndarray, most: int) -> np.ndarray:
 
 
 def trusted_means(
-    features: Features, rows: np.ndarray, parents: dict[str, np.ndarray], least_trust: float = 0
+    features: Rows, rows: np.ndarray, parents: dict[str, np.ndarray], least_trust: float = 0
 ) -> dict[str, np.ndarray]:
     """The mean of those rows in each space, drawn back to `parents` as far as it may be a few people's own."""
-    rows = spread_over(rows, MEAN_SAMPLE)
+    sample = features[spread_over(rows, MEAN_SAMPLE)]
     offsets, trust = {}, 1.0
     for space, parent in parents.items():
-        vectors = unit(getattr(features, space)[rows]) - parent
-        offsets[space] = vectors.sum(0) / max(len(rows), 1)
+        vectors = unit(getattr(sample, space)) - parent
+        offsets[space] = vectors.sum(0) / max(len(sample), 1)
         rest = vectors - offsets[space]
         trust = min(trust, np.interp(np.square(rest).sum() / (np.square(vectors).sum() + 1e-12), VARIANCE_LEFT, (0, 1)))
         if space == "clothes":
@@ -60,12 +60,12 @@ class Centring:
     means: dict[str, np.ndarray]  # for each space, one row a camera
 
     @staticmethod
-    def fit(gallery: Features, spaces: list[str]) -> Centring:
-        zero = {space: np.zeros(getattr(gallery, space).shape[1], np.float32) for space in spaces}
+    def fit(gallery: Rows, spaces: list[str]) -> Centring:
+        zero = {space: np.zeros(getattr(gallery[:0], space).shape[1], np.float32) for space in spaces}
         means = trusted_means(gallery, np.arange(len(gallery)), zero, least_trust=len(gallery) >= CROWD)
         return Centring(np.array([UNKNOWN], np.int64), {space: mean[None] for space, mean in means.items()})
 
-    def learn(self, features: Features, cameras: np.ndarray) -> None:
+    def learn(self, features: Rows, cameras: np.ndarray) -> None:
         """Find the means of cameras that have none yet. A mean that crops already rest on never moves."""
         order = np.argsort(cameras, kind="stable")
         keys, starts = np.unique(cameras[order], return_index=True)
@@ -83,6 +83,16 @@ class Centring:
     def centre(self, space: str, vectors: np.ndarray, places: np.ndarray) -> np.ndarray:
         return unit(vectors) - self.means[space][places]
 
-    def encode(self, space: str, vectors: np.ndarray, places: np.ndarray) -> Vectors:
-        blocks = [slice(start, start + BLOCK) for start in range(0, max(len(vectors), 1), BLOCK)]
-        return Vectors.join([Vectors.of(self.centre(space, vectors[rows], places[rows])) for rows in blocks])
+    def encode(self, features: Rows, cameras: np.ndarray) -> dict[str, Vectors]:
+        """In every space, after learning any new camera."""
+        self.learn(features, cameras)
+        places, count = self.places(cameras), len(features)
+        encoded = {
+            space: Vectors(np.empty((count, means.shape[1]), np.int8), np.empty(count, np.float32))
+            for space, means in self.means.items()
+        }
+        for rows in (slice(start, start + BLOCK) for start in range(0, count, BLOCK)):
+            block = features[rows]
+            for space, (codes, steps) in encoded.items():
+                codes[rows], steps[rows] = Vectors.of(self.centre(space, getattr(block, space), places[rows]))
+        return encoded

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from faim_core.errors import InputError
-from faim_core.features import SPACES, Features
+from faim_core.features import SPACES, Features, Rows
 from faim_core.matching.centring import UNKNOWN, Centring, label_keys
 from faim_core.matching.space import Space
 from faim_core.matching.tracks import assign_anchors
@@ -17,7 +17,7 @@ from faim_core.matching.tracks import assign_anchors
 ROW_ARRAYS = ("worth", "track", "anchor")
 
 
-def track_keys(features: Features, cameras: np.ndarray) -> np.ndarray:
+def track_keys(features: Rows, cameras: np.ndarray) -> np.ndarray:
     """Two cameras may both have a track 7."""
     tracks = label_keys(features.track, len(features))
     return np.where(tracks == UNKNOWN, UNKNOWN, tracks ^ (cameras >> 1))
@@ -49,11 +49,9 @@ class Index:
         self.identity_weight = float(np.clip(2 * self.worth.mean(), 0.05, 0.9)) if len(self.worth) else 0.9
 
     @staticmethod
-    def build(gallery: Features, names: list[str], exact: bool | None) -> Index:
+    def build(gallery: Rows, names: list[str], exact: bool | None) -> Index:
         centring, cameras = Centring.fit(gallery, names), label_keys(gallery.camera, len(gallery))
-        centring.learn(gallery, cameras)
-        places = centring.places(cameras)
-        vectors = {name: centring.encode(name, getattr(gallery, name), places) for name in names}
+        vectors = centring.encode(gallery, cameras)
         worth, track, anchor = np.square(gallery.reliability), track_keys(gallery, cameras), np.full(len(gallery), -1)
         rows = assign_anchors(vectors["identity"], vectors["clothes"], track, worth, anchor)
         spaces = {name: Space.build(name, vectors[name], rows, exact) for name in names}
@@ -98,10 +96,8 @@ class Index:
 
     def add(self, features: Features) -> None:
         cameras = label_keys(features.camera, len(features))
-        self.centring.learn(features, cameras)
-        places = self.centring.places(cameras)
-        for name, space in self.spaces.items():
-            space.append(self.centring.encode(name, getattr(features, name), places))
+        for name, vectors in self.centring.encode(features, cameras).items():
+            self.spaces[name].append(vectors)
         self.worth = np.concatenate([self.worth, np.square(features.reliability)])
         self.track = np.concatenate([self.track, track_keys(features, cameras)])
         self.anchor = np.concatenate([self.anchor, np.full(len(features), -1)])

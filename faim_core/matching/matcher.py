@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from faim_core.errors import InputError
-from faim_core.features import SPACES, Features
+from faim_core.features import SPACES, Features, Rows
 from faim_core.matching.explaining import explain
 from faim_core.matching.hits import Hit
 from faim_core.matching.index import Index
@@ -27,7 +27,7 @@ class Matcher:
     """
 
     def __init__(
-        self, gallery: Features, method: str = "kr", *, basis: str | None = None, exact: bool | None = None
+        self, gallery: Rows, method: str = "kr", *, basis: str | None = None, exact: bool | None = None
     ) -> None:
         check_choice("method", method, METHODS)
         if basis is not None:

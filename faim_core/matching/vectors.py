@@ -6,14 +6,15 @@ Rounding moves a cosine by about 0.001.
 
 from __future__ import annotations
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-CORES = min(os.cpu_count() or 1, 8)
+from faim_core.parallel import CORES
+
+SCANNERS = min(CORES, 8)
 WORTH_SHARING = 20_000  # rows; a shorter scan ends before another thread has woken
 
 
@@ -74,7 +75,7 @@ def scan_rows(codes: np.ndarray, steps: np.ndarray, probe: np.ndarray, step: np.
         out[row] = dot(codes[row], probe) * steps[row] * step
 
 
-helpers = ThreadPoolExecutor(CORES, "faim-scan")
+helpers = ThreadPoolExecutor(SCANNERS, "faim-scan")
 
 
 def scan(jobs: list[tuple[Vectors, np.ndarray]]) -> np.ndarray:
@@ -87,7 +88,7 @@ def scan(jobs: list[tuple[Vectors, np.ndarray]]) -> np.ndarray:
         for (gallery, _), probe, cosines in zip(jobs, probes, out):
             scan_rows(gallery.codes[rows], gallery.steps[rows], probe.codes[0], probe.steps[0], cosines[rows])
 
-    shares = min(CORES, count // WORTH_SHARING + 1)
+    shares = min(SCANNERS, count // WORTH_SHARING + 1)
     parts = [slice(count * share // shares, count * (share + 1) // shares) for share in range(shares)]
     others = [helpers.submit(work, part) for part in parts[1:]]
     work(parts[0])

@@ -1,37 +1,69 @@
-"""Running a network over crops, on a GPU when there is one."""
+"""Choosing what runs a model: ONNX Runtime on a CPU, or torch on a GPU."""
 
 from __future__ import annotations
 
-import numpy as np
-import torch
+import ctypes
+import logging
+import sys
+from typing import TYPE_CHECKING, Protocol
 
-from faim_core.features import Features
-from faim_core.model.file import ModelFile
-from faim_core.model.network import Network
+from faim_core.errors import FaimError
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from faim_core.features import Features
+    from faim_core.model.file import ModelFile
+
+RUNTIMES = ("auto", "onnx", "torch")
+WORTH_A_GPU = 2000  # crops; a CPU is done with fewer before torch and CUDA have started
+log = logging.getLogger(__name__)
 
 
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+class Embedder(Protocol):
+    name: str  # the runtime, device and precision, for the log
+    on_gpu: bool
+    batch: int  # crops to give in one call
+    lanes: int  # calls to make at a time
 
-
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 on a GPU that has it. It has float32's range, so nothing overflows."""
-    able = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device.type, torch.bfloat16, enabled=able)
-
-
-class Embedder:
-    def __init__(self, model: ModelFile) -> None:
-        self.device = best_device()
-        self.network = Network.load(model).to(self.device, memory_format=torch.channels_last).eval()  # type: ignore[call-overload]
-        self.batch = 256 if self.device.type == "cuda" else 16
-
-    @torch.inference_mode()
     def __call__(self, pixels: np.ndarray) -> Features:
         """Describe one or more crops, stacked after `Architecture.resize`."""
-        parts = []
-        for batch in torch.from_numpy(pixels).split(self.batch):
-            with mixed_precision(self.device):
-                *features, clarity = self.network.describe(batch.to(self.device))
-            parts.append(Features(*(x.cpu().numpy() for x in (*features, self.network.reliability(clarity)))))
-        return Features.concatenate(parts)
+
+
+def has_nvidia_driver() -> bool:
+    """Asking torch would take seconds."""
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True
+
+
+def gpu_embedder(model: ModelFile) -> Embedder | None:
+    """None unless there is a GPU that works. One that is too old for torch, or full, shows only when it is tried."""
+    from faim_core.model import torch_embedder
+
+    if (device := torch_embedder.best_device()).type == "cpu":
+        return None
+    try:
+        return torch_embedder.TorchEmbedder(model, device).tried()
+    except (RuntimeError, FaimError) as error:
+        log.warning("Using the CPU, since the GPU failed: %s", str(error).partition("\n")[0])
+        return None
+
+
+def make_embedder(model: ModelFile, crops: int, runtime: str = "auto") -> Embedder:
+    """For a job of so many crops. A model that has not been compiled runs on torch."""
+    if runtime == "onnx" and not model.compiled:
+        raise FaimError(f"{model.path} has not been compiled for ONNX Runtime. Run `faim compile`, or use torch.")
+    needs_torch = runtime == "torch" or not model.compiled
+    tries_gpu = needs_torch or (runtime == "auto" and crops >= WORTH_A_GPU and has_nvidia_driver())
+    if tries_gpu and (embedder := gpu_embedder(model)):
+        return embedder
+    if needs_torch:
+        from faim_core.model.torch_embedder import TorchEmbedder
+
+        return TorchEmbedder(model)
+    from faim_core.model.onnx_embedder import OnnxEmbedder
+
+    return OnnxEmbedder(model)

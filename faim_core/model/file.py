@@ -1,4 +1,4 @@
-"""The model file: safetensors weights, with the architecture and the model card as JSON in its header."""
+"""The model file: safetensors weights and a compiled graph, with the architecture and card as JSON in its header."""
 
 from __future__ import annotations
 
@@ -17,7 +17,8 @@ from faim_core.files import replacing
 from faim_core.model.architecture import Architecture
 from faim_core.model.card import card_lines
 
-FORMAT = 1
+FORMAT = 2
+GRAPH = "onnx"  # the tensor that holds the graph's bytes
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class ModelFile:
     path: Path
     architecture: Architecture
     card: dict[str, Any]
+    compiled: str | None = None  # the precision of its graph, if it has one
 
     @staticmethod
     def open(path: Path) -> ModelFile:
@@ -38,23 +40,26 @@ class ModelFile:
                 raise FaimError(f"{path} was made by a newer FAIM. Upgrade FAIM to use it.")
             shape = {k: tuple(v) if isinstance(v, list) else v for k, v in header["architecture"].items()}
             card_lines(header["card"])  # a card that cannot be shown is found now
-            return ModelFile(path, Architecture(**shape), dict(header["card"]))  # type: ignore[arg-type]
+            return ModelFile(path, Architecture(**shape), dict(header["card"]), header.get("compiled"))  # type: ignore[arg-type]
         except (safetensors.SafetensorError, KeyError, TypeError, ValueError, AttributeError) as error:
             raise FaimError(f"{path} is not a FAIM model. Choose a file that `faim train` wrote.") from error
 
-    @staticmethod
-    def write(
-        path: Path, architecture: Architecture, card: dict[str, Any], weights: dict[str, np.ndarray]
-    ) -> ModelFile:
+    def write(self, weights: dict[str, np.ndarray], graph: bytes = b"") -> ModelFile:
         """Matrices and kernels are stored in half precision. Vectors are not, since a variance can overflow it."""
         stored = {name: np.asarray(w, np.float16 if w.ndim > 1 else w.dtype, order="C") for name, w in weights.items()}
-        header = json.dumps({"format": FORMAT, "architecture": asdict(architecture), "card": card})
-        with replacing(path) as file:
-            file.write(safetensors.numpy.save(stored, {"faim": header}))
-        return ModelFile(path, architecture, card)
+        stored |= {GRAPH: np.frombuffer(graph, np.uint8)} if graph else {}
+        header = {"format": FORMAT, "architecture": asdict(self.architecture), "card": self.card}
+        with replacing(self.path) as file:
+            file.write(safetensors.numpy.save(stored, {"faim": json.dumps(header | {"compiled": self.compiled})}))
+        return self
 
     def weights(self) -> dict[str, np.ndarray]:
-        return safetensors.numpy.load_file(self.path)
+        return {name: array for name, array in safetensors.numpy.load_file(self.path).items() if name != GRAPH}
+
+    def graph(self) -> bytes:
+        """ONNX, whose kernels and matrices are external: they are `weights`. Empty until the model is compiled."""
+        with safetensors.safe_open(self.path, "numpy") as file:
+            return bytes(file.get_tensor(GRAPH)) if self.compiled else b""
 
     def sha256(self) -> str:
         with self.path.open("rb") as file:

@@ -115,8 +115,9 @@ class Network(nn.Module):
         self.to_clothes = projection(body)
         self.to_original = projection(body if architecture.original_branch else 2 * DIMENSIONS)
         self.reliability_head = make_reliability_head()
-        self.register_buffer("mean", torch.tensor(architecture.mean)[:, None, None], persistent=False)
-        self.register_buffer("std", torch.tensor(architecture.std)[:, None, None], persistent=False)
+        for name in ("mean", "std"):  # a whole row wide, since ONNX Runtime is slow to broadcast along three values
+            row = torch.tensor(getattr(architecture, name))[:, None, None].repeat(1, 1, architecture.width)
+            self.register_buffer(name, row, persistent=False)
         self.register_buffer("calibration", torch.tensor([0.0, 1.0]))  # mean and spread of the head's score
 
     def forward(self, crops: Tensor) -> Outputs:
@@ -148,9 +149,10 @@ class Network(nn.Module):
     def describe(self, pixels: Tensor) -> Outputs:
         """Unit features and the head's score, for uint8 crops of shape (n, height, width, 3)."""
         crops = pixels.permute(0, 3, 1, 2) / 255
-        outputs = self(crops)
         if self.architecture.add_mirror:
-            outputs = Outputs(*((a + b) / 2 for a, b in zip(outputs, self(crops.flip(3)))))
+            outputs = Outputs(*(x.unflatten(0, (2, -1)).mean(0) for x in self(torch.cat([crops, crops.flip(3)]))))
+        else:
+            outputs = self(crops)
         return Outputs(*(functional.normalize(x) if x.ndim == 2 else x for x in outputs))
 
     def reliability(self, clarity: Tensor) -> Tensor:
@@ -168,4 +170,16 @@ class Network(nn.Module):
 
     def save(self, path: Path, card: dict[str, Any]) -> ModelFile:
         weights = {name: tensor.cpu().numpy() for name, tensor in self.state_dict().items()}
-        return ModelFile.write(path, self.architecture, card, weights)
+        return ModelFile(path, self.architecture, card).write(weights)
+
+
+class Describer(nn.Module):
+    """What every runtime computes: from uint8 crops to the fields of `Features`."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
+        *features, clarity = self.network.describe(pixels)
+        return *features, self.network.reliability(clarity)
