@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import logging
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,10 @@ from faim_core.errors import FaimError
 
 
 class Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        """On Windows, click would expand the *, ~ and %NAME% in a note or a pattern."""
+        return super().main(*arguments, windows_expand_args=False, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -38,6 +44,8 @@ def main(context: click.Context) -> None:
 
     Without a command, this opens the window.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows takes only the letters of one code page
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("trainer").setLevel(logging.INFO)
     if context.invoked_subcommand is None:

@@ -1,13 +1,17 @@
-"""Named arrays as a folder of .npy files, which are mapped rather than read."""
+"""Named arrays as a folder of .npy files, mapped rather than read where the system allows."""
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
 from faim_core.files import replacing
+
+# Windows cannot delete a mapped file, so an open window would block every erasure.
+MAPPED = sys.platform != "win32"
 
 
 def save_arrays(folder: Path, arrays: Mapping[str, np.ndarray]) -> None:
@@ -19,4 +23,4 @@ def save_arrays(folder: Path, arrays: Mapping[str, np.ndarray]) -> None:
 
 def load_arrays(folder: Path) -> dict[str, np.ndarray]:
     """The arrays may be changed; the files never are."""
-    return {path.stem: np.asarray(np.load(path, mmap_mode="c")) for path in folder.glob("*.npy")}
+    return {path.stem: np.asarray(np.load(path, mmap_mode="c" if MAPPED else None)) for path in folder.glob("*.npy")}

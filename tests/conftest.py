@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from resources import SAMPLE_GALLERY
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX names, limits, modes or forking")
 
 
 class Faim:

@@ -14,7 +14,9 @@ from PIL import Image
 
 from faim_core.case.case import Case
 from faim_core.case.indexing import index
+from faim_core.case.saved import paths_in
 from resources import SAMPLE_GALLERY
+from tests.conftest import posix
 
 
 def images(folder):
@@ -76,6 +78,7 @@ def test_outside_images_find_their_person(faim, sample_case, tmp_path, method):
     assert [who(result["path"])[0] for result in results] == ["04"] * 3
 
 
+@posix
 def test_every_file_is_accounted_for(faim, case, crops):
     first = images(crops)[0]
     shutil.copyfile(first, crops / "copy.JPEG")
@@ -94,6 +97,7 @@ def test_every_file_is_accounted_for(faim, case, crops):
     assert before == {path: path.read_bytes() for path in crops.rglob("*") if path.is_file()}
 
 
+@posix
 def test_any_file_name_is_kept_and_cannot_steer_the_terminal(faim, case, crops):
     names = ["ü 人 '%_?#.jpg", "\x1b[2Jline\nbreak.jpg", os.fsdecode(b"\xff\xfe.jpg")]
     for path, name in zip(images(crops), names):
@@ -116,8 +120,8 @@ def test_a_refresh_follows_changes_and_does_only_what_is_left(faim, case, crops)
     index(Case(case), [crops, crops / "cam2"], steps.append)
     assert max(step.total for step in steps) == 2
     assert counts(faim("status", case)) == (23, 0, 0)
-    found = faim("search", case, query, "--top", 99)
-    assert str(crops / "moved.jpg") in str(found) and str(removed) not in str(found) and str(moved) not in str(found)
+    found = {Path(path) for result in faim("search", case, query, "--top", 99)["results"] for path in paths_in(result)}
+    assert crops / "moved.jpg" in found and not {removed, moved} & found
 
 
 def test_cancelled_indexing_is_searchable_and_resumes(faim, case):
@@ -140,7 +144,7 @@ def test_an_unplugged_source_loses_nothing(faim, case, crops, tmp_path):
 def test_a_moved_case_with_lost_graphs_gives_the_same_results(faim, case, crops, tmp_path):
     faim("index", case, crops)
     before = faim("search", case, images(crops)[0])["results"]
-    moved = case.rename(tmp_path / "moved #1?")
+    moved = case.rename(tmp_path / "moved #1 %41")
     next(moved.glob("graphs/*/identity-codes.npy")).write_bytes(b"")
     assert faim("search", moved, images(crops)[0])["results"] == before
 
@@ -152,7 +156,7 @@ def test_mistakes_get_one_line_that_names_the_cause(faim, case, crops, tmp_path)
     assert "no case at" in faim.fails("status", crops)
     assert "no case at" in faim.fails("open", crops)
     assert "no crops yet" in faim.fails("search", case, image)
-    assert "No such file" in faim.fails("search", case, tmp_path / "missing.jpg")
+    assert "cannot be read" in faim.fails("search", case, tmp_path / "missing.jpg")
     assert "already exists" in faim.fails("new", crops, "--purpose", "x")
     assert "purpose is empty" in faim.fails("new", tmp_path / "new", "--purpose", " ")
     assert "not a FAIM model" in faim.fails("new", tmp_path / "new", "--purpose", "x", "--model", image)

@@ -77,7 +77,8 @@ def test_a_whole_offline_source_can_be_erased_in_steps(faim, case, crops, worked
     faim("index", case, crops)
     shutil.rmtree(crops)
     erase(faim, case, crops / "cam2")
-    assert left_in(case, [b"private.txt", b"/cam2/", b"/cam3/"]) == [b"/cam3/"]
+    cam2, cam3 = (bytes(crops / name / "track") for name in ("cam2", "cam3"))
+    assert left_in(case, [b"private.txt", cam2, cam3]) == [cam3]
     erase(faim, case, crops)
     assert left_in(case, [bytes(crops), b"person01"]) == []
     assert faim("status", case)["found"] == 0 and faim("verify", case)["ok"]
@@ -96,7 +97,7 @@ def test_an_open_searcher_forgets_an_erased_crop(faim, case, crops, worked):
     best = searcher.search([open_file(query)], Settings()).results[0]["path"]
     erase(faim, case, best)
     results = searcher.search([open_file(query)], Settings()).results
-    assert best not in str(results) and results == faim("search", case, query)["results"]
+    assert Path(best).name not in str(results) and results == faim("search", case, query)["results"]
 
 
 def test_an_erasure_needs_a_known_path_a_reason_and_consent(faim, case, worked, tmp_path):

@@ -12,8 +12,7 @@ import pytest
 
 from benchmarks import kills
 from resources import SAMPLE_GALLERY
-
-posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX limits, modes or forking")
+from tests.conftest import posix
 
 
 def tamper(case, sql):
@@ -143,8 +142,8 @@ def test_a_full_disk_loses_no_verdict_and_indexing_resumes(faim, case, worked):
 
 def test_the_main_job_opens_no_internet_socket(crops, tmp_path):
     program = """
-import socket, sys
-sys.addaudithook(lambda event, details: event.startswith("socket.") and print("SEEN", event, details[1:]))
+import re, socket, sys
+sys.addaudithook(lambda event, details: re.match("socket.(?!gethostname)", event) and print("SEEN", event, details[1:]))
 from app.cli import main
 for line in sys.argv[1:]:
     main(line.split("|"), standalone_mode=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
-from faim_core.case import store
+from faim_core.case.paths import below
 
 # The time on each camera's own wall clock, corrected by its offset.
 LOCAL = """(SELECT id, path, camera, datetime(substr(time, 1, 19), coalesce(offset, 0) || ' seconds') AS local
@@ -27,9 +27,7 @@ class Filter:
         if self == Filter():
             return [id for (id,) in db.execute("SELECT DISTINCT crop FROM files WHERE crop NOT NULL ORDER BY crop")]
         tests: dict[str, list[object]] = {
-            "id IN (SELECT crop FROM files WHERE path >= ? AND path < ?)": [*store.below(self.source)]
-            if self.source
-            else [],
+            "id IN (SELECT crop FROM files WHERE path >= ? AND path < ?)": [*below(self.source)] if self.source else [],
             "camera = ?": [self.camera],
             "local >= ?": [self.start],
             "local <= ?": [self.end],

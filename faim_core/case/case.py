@@ -18,6 +18,7 @@ from sqlite_utils import Database
 from faim_core.case import log, store
 from faim_core.case.browsing import Filter
 from faim_core.case.clocks import Clock, cameras, read_clocks
+from faim_core.case.paths import below
 from faim_core.errors import FaimError
 from faim_core.files import replacing
 from faim_core.intake.decode import UnreadableImageError, decode, read_bytes
@@ -174,7 +175,7 @@ class Case:
             sources = [
                 {
                     "path": path,
-                    "found": db.execute(count, store.below(path)).fetchone()[0],
+                    "found": db.execute(count, below(path)).fetchone()[0],
                     "online": Path(path).is_dir(),
                 }
                 for path in [os.fsdecode(path) for (path,) in db.execute("SELECT path FROM sources ORDER BY path")]

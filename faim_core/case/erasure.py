@@ -14,6 +14,7 @@ from sqlite_utils import Database
 from faim_core.case import log, store
 from faim_core.case.case import Case
 from faim_core.case.gallery import Gallery, drop_graphs
+from faim_core.case.paths import prefix, spellings
 from faim_core.errors import FaimError
 from faim_core.intake.discovery import discover, hash_files
 
@@ -36,9 +37,7 @@ class Targets:
     paths: set[str]  # every name that those bytes have had, and the names of unreadable files
 
     def covers(self, path: str) -> bool:
-        return path in self.paths or (path + os.sep).startswith(
-            tuple(root.rstrip(os.sep) + os.sep for root in self.roots)
-        )
+        return path in self.paths or prefix(path).startswith(tuple(map(prefix, self.roots)))
 
     def scrub_text(self, text: str) -> str:
         """Free text loses the erased paths, and the files' own names."""
@@ -88,7 +87,7 @@ def find_targets(db: Database, paths: Sequence[Path]) -> Targets:
     sources = [os.fsdecode(path) for (path,) in db.execute("SELECT path FROM sources")]
     targets = Targets([], set(), set())
     for path in paths:
-        own = Targets(store.spellings(path), set(), set())
+        own = Targets(spellings(path), set(), set())
         named = {(name, sha256) for name, sha256 in known if own.covers(name) or name == str(path)}  # pasted ones
         files = [Path(found.path) for found in discover(path)] if path.is_dir() else [path]
         skipped = {os.path.realpath(name) for name, sha256 in named if not sha256}

@@ -86,7 +86,7 @@ class Gallery:
             shutil.rmtree(partial, ignore_errors=True)
             save_arrays(partial, self.matcher.state() | {"keys": self.keys})
             for old in set(self.folder.iterdir()) - {partial}:
-                shutil.rmtree(old, ignore_errors=True)  # Windows keeps files that a window has mapped
+                shutil.rmtree(old, ignore_errors=True)  # Windows keeps a file that is being read
             partial.rename(final)
         except OSError as error:
             raise FaimError(

@@ -12,8 +12,8 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from faim_core.case import store
 from faim_core.case.case import Case
+from faim_core.case.paths import below
 from faim_core.errors import FaimError
 from faim_core.intake.decode import UnreadableImageError, decode_with_exif, read_bytes
 from faim_core.intake.discovery import Found, discover
@@ -43,7 +43,7 @@ class Plan:
     new_pattern: bool = False
 
     def survey(self, db: Database, folder: Path, cancel: Event) -> None:
-        rows = db.execute("SELECT path, size, modified FROM files WHERE path >= ? AND path < ?", store.below(folder))
+        rows = db.execute("SELECT path, size, modified FROM files WHERE path >= ? AND path < ?", below(folder))
         known, hidden, seen = {path: (size, modified) for path, size, modified in rows}, [], False
         for found in discover(folder):
             if cancel.is_set():
@@ -54,7 +54,7 @@ class Plan:
             if known.pop(os.fsencode(found.path), None) != (found.size, found.modified) or found.problem:
                 self.todo[found.path] = found
             if found.problem:  # what lies in a folder that cannot be read is out of sight, not gone
-                hidden.append(store.below(found.path)[0])
+                hidden.append(below(found.path)[0])
         if known and not seen:
             raise FaimError(
                 f"{folder} is empty, but held {len(known)} files before. Check that its drive is plugged in."
@@ -70,7 +70,7 @@ class Plan:
     def recall_given(self, db: Database, folder: Path) -> None:
         """What earlier CSV files gave still outranks names."""
         sql = "SELECT path, given, camera, time, track FROM files WHERE given AND path >= ? AND path < ?"
-        for path, bits, *values in db.execute(sql, store.below(folder)):
+        for path, bits, *values in db.execute(sql, below(folder)):
             earlier = Origin(*(os.fsdecode(value) if bits >> n & 1 else None for n, value in enumerate(values)))
             if (file := os.fsdecode(path)) in self.source_of:
                 self.given[file] = self.given.get(file, Origin()).over(earlier)

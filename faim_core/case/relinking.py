@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from faim_core.case import log, store
 from faim_core.case.case import Case
+from faim_core.case.paths import below, spellings, stored_path
 from faim_core.case.planning import check_source
 from faim_core.errors import FaimError
 from faim_core.intake.discovery import Found, discover, hash_files
@@ -17,19 +18,27 @@ FILES = """SELECT files.id, path, sha256, track FROM files LEFT JOIN crops ON cr
     WHERE path >= ? AND path < ? ORDER BY files.id"""
 
 
+def find_root(typed: Path, sources: list[PurePath]) -> PurePath:
+    """The source or folder of sources that a user means, as the case spells it."""
+    folders = {folder: folder for source in sources for folder in (source, *source.parents)}
+    for name in map(stored_path, spellings(typed)):
+        if name in folders:
+            return folders[name]
+    raise FaimError(f"{typed} is no source of this case. `faim status` lists them.")
+
+
 def relink(case: Case, old: Path, new: Path, allow_missing: bool = False) -> dict[str, Any]:
     """`old` is a source, or a folder that holds sources. A file that was also renamed is found too."""
     new = new.resolve()
     with case.writing(), case.connect() as db:
-        sources = [Path(os.fsdecode(path)) for (path,) in db.execute("SELECT path FROM sources")]
-        old = next((Path(name) for name in store.spellings(old) if any(s.is_relative_to(name) for s in sources)), old)
-        if not (moving := [source for source in sources if source.is_relative_to(old)]):
-            raise FaimError(f"{old} is no source of this case. `faim status` lists them.")
+        sources = [stored_path(path) for (path,) in db.execute("SELECT path FROM sources")]
+        root = find_root(old, sources)
+        moving = [str(source) for source in sources if root in (source, *source.parents)]
 
-        def moved(path: bytes | Path) -> bytes:
-            return os.fsencode(new / Path(os.fsdecode(path)).relative_to(old))
+        def moved(path: bytes | str) -> bytes:
+            return os.fsencode(new.joinpath(*stored_path(path).parts[len(root.parts) :]))
 
-        rows = db.execute(FILES, store.below(old)).fetchall()
+        rows = db.execute(FILES, below(root)).fetchall()
         taken = {path for (path,) in db.execute("SELECT path FROM files")} - {row[1] for row in rows}
         if any(moved(row[1]) in taken for row in rows):
             raise FaimError(f"{new} is already indexed in this case. Relinking would list its files twice.")
@@ -61,5 +70,5 @@ def relink(case: Case, old: Path, new: Path, allow_missing: bool = False) -> dic
             renamed = [[moved(source), os.fsencode(source)] for source in moving]
             db.conn.executemany("UPDATE OR REPLACE sources SET path = ? WHERE path = ?", renamed)
             matches = sum(bool(row[2]) for row in rows) - len(missing)
-            log.append(db, "relink", {"old": str(old), "new": str(new), "matched": matches, "missing": len(missing)})
+            log.append(db, "relink", {"old": str(root), "new": str(new), "matched": matches, "missing": len(missing)})
     return {"matched": matches, "missing": missing}

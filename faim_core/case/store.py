@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from sqlite_utils import Database, Migrations
 
@@ -67,8 +68,9 @@ def remember_given_values(db: Database) -> None:
 @contextmanager
 def connect(path: Path) -> Iterator[Database]:
     """One connection for one job, so that any thread may use a case and nothing stays open."""
+    address = f"file:{quote(os.fsencode(path))}?mode=rw"  # SQLite refuses the URI of a Windows network share
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=30)) as connection:
+        with closing(sqlite3.connect(address, uri=True, timeout=30)) as connection:
             connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
             yield Database(connection, execute_plugins=False)
     except sqlite3.DatabaseError as error:
@@ -111,18 +113,6 @@ def open_store(path: Path) -> dict[str, str]:
             migrations.apply(db)
         sweep(db)
         return dict(db.execute("SELECT name, value FROM about"))
-
-
-def below(folder: Path | str) -> tuple[bytes, bytes]:
-    """The range of stored paths that lie under a folder."""
-    start = os.fsencode(folder).removesuffix(os.sep.encode())
-    return start + os.sep.encode(), start + bytes([ord(os.sep) + 1])
-
-
-def spellings(path: Path) -> list[str]:
-    """The names under which a path that a user typed may be stored: as it stands, and with its links followed."""
-    plain = Path(os.path.normpath(path.absolute()))
-    return list(dict.fromkeys(map(str, [plain, plain.parent.resolve() / plain.name, path.resolve()])))
 
 
 def holds(db: Database, table: str, sha256: str | None) -> bool:

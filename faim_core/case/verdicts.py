@@ -8,6 +8,7 @@ from sqlite_utils import Database
 
 from faim_core.case import log, store
 from faim_core.case.case import Case, Crop
+from faim_core.case.paths import spellings
 from faim_core.case.saved import paths_in
 from faim_core.errors import FaimError
 
@@ -23,7 +24,7 @@ def mark(
     with case.connect() as db, store.transaction(db):
         logged = log.logged_search(db, search).details
         path, hashes = candidate.path if isinstance(candidate, Crop) else candidate, logged["hashes"]
-        sought = {sha256 for name in store.spellings(path) for sha256 in (hashes.get(name), store.hash_at(db, name))}
+        sought = {sha256 for name in spellings(path) for sha256 in (hashes.get(name), store.hash_at(db, name))}
         sought = {candidate.sha256} if isinstance(candidate, Crop) else sought
         results = [result for result in logged["results"] if "path" in result and hashes[result["path"]] in sought]
         if not results:

@@ -13,6 +13,7 @@ from sqlite_utils import Database
 from faim_core.case import log
 from faim_core.case.case import Case
 from faim_core.case.clocks import Clock, read_clocks
+from faim_core.case.paths import prefix
 from faim_core.intake.discovery import hash_files
 
 
@@ -48,7 +49,7 @@ def store_problems(case: Case, db: Database) -> Iterator[str]:
 
 def verify(case: Case, known_head: str | None = None) -> dict[str, Any]:
     """The files of a source that is offline are counted, not checked. `known_head` is a hash that the log must hold."""
-    offline = tuple(source["path"] + os.sep for source in case.status()["sources"] if not source["online"])
+    offline = tuple(prefix(source["path"]) for source in case.status()["sources"] if not source["online"])
     with case.connect() as db, db.atomic():
         problems = list(log.problems(db)) or list(store_problems(case, db))
         if known_head and not db.execute("SELECT 1 FROM log WHERE hash = ?", [known_head.strip().lower()]).fetchone():

@@ -1,0 +1,52 @@
+"""Cases that pass between systems, and consoles that are not UTF-8."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+import pytest
+
+ELSEWHERE = [
+    PureWindowsPath("Q:/Evidence/Crops"),
+    PureWindowsPath("//archive/share/Crops"),
+    PurePosixPath("/mnt/q/Crops"),
+]
+
+
+def as_if_indexed_at(case, crops, place):
+    def respell(path):
+        return path and os.fsencode(place.joinpath(*Path(os.fsdecode(path)).relative_to(crops).parts))
+
+    with closing(sqlite3.connect(case / "case.db")) as db, db:
+        db.create_function("respell", 1, respell)
+        db.execute("UPDATE files SET path = respell(path), track = respell(track)")
+        db.execute("UPDATE sources SET path = respell(path)")
+
+
+@pytest.mark.parametrize(
+    "place", ELSEWHERE[:: 2 if sys.platform == "win32" else 1], ids=str
+)  # Windows would dial a share
+def test_a_case_from_another_system_is_verified_erased_from_and_relinked(faim, case, crops, place):
+    faim("index", case, crops)
+    as_if_indexed_at(case, crops, place)
+    assert faim("status", case)["sources"] == [{"path": str(place), "found": 24, "online": False}]
+    assert faim("verify", case)["offline"] == 24
+    erased = faim("erase", case, place / "cam2", "--reason", "A test", "--yes")["crops"]
+    assert erased == len(list((crops / "cam2").rglob("*.jpg"))) > 0
+    assert faim("relink", case, place, crops) == {"matched": 24 - erased, "missing": []}
+    status = faim("index", case, crops)
+    assert (status["indexed"], status["duplicates"]) == (24 - erased, 0)
+    assert faim("verify", case)["originals"] == 24 - erased
+
+
+def test_names_and_notes_survive_a_narrow_console(faim, tmp_path):
+    def run(*arguments):
+        environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        return subprocess.check_output([sys.executable, "-m", "app", *arguments], env=environment).decode("cp1252")
+
+    run("new", tmp_path / "人 case", "--purpose", "人 é", "--reference", "~ %PATH% *")
+    assert "Purpose: \\u4eba é" in run("status", tmp_path / "人 case")
+    assert faim("status", tmp_path / "人 case")["reference"] == "~ %PATH% *"
