@@ -26,7 +26,7 @@ def traces(case, path):
         id, features, thumbnail = db.execute(sql, [hashlib.sha256(path.read_bytes()).hexdigest()]).fetchone()
     row = gallery.ids.tolist().index(id)
     codes = [space.vectors.codes[row, :24].tobytes() for space in gallery.matcher.index.spaces.values()]
-    return [path.name.encode(), features[:24], features[600:624], features[-24:], thumbnail[-60:-30], *codes]
+    return [path.name.encode(), features[:24], features[300:324], features[-24:], thumbnail[-60:-30], *codes]
 
 
 def left_in(case, pieces):

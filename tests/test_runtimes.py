@@ -94,7 +94,7 @@ def test_the_papers_kind_of_network_compiles_and_stays_exact_if_int8_would_not(f
         torch.nn.init.normal_(norm.weight, 0, 0.5)
         torch.nn.init.normal_(norm.bias, 0, 0.1)
     model, out = network.save(tmp_path / "plain", STARTER.card), tmp_path / "compiled"
-    monkeypatch.setattr(compiling, "LEAST_COSINE", 1.0)
+    monkeypatch.setattr(compiling, "TOLERANCE", 0)
     assert faim("compile", model.path, crops, "--out", out)["compiled"] == "float32"
     pixels = read_chunk(FILES[:5], shape)[0]
     found, exact = (make_embedder(each, 5)(pixels) for each in (ModelFile.open(out), model))

@@ -6,7 +6,9 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,14 +16,17 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from faim_core.features import SPACES
+from faim_core.features import SPACES, Features
 from faim_core.model.file import ModelFile
 from faim_core.model.network import Describer, Network
 from faim_core.model.onnx_embedder import run, start_session
+from faim_core.parallel import CORES, ahead
 from trainer.pixels import SAMPLE
 from trainer.quantising import arrays_of, quantise
 
-LEAST_COSINE = 0.995  # between a crop's int8 and float32 features, on average and in each space
+# Tried in turn. Processors without VNNI are slower with 8-bit weights than with 7.
+WEIGHT_BITS = (7, 8)
+TOLERANCE = 0.25  # of the change that shifting a crop by a hundredth of its width makes to its features
 OPSET = 20
 log = logging.getLogger(__name__)
 
@@ -90,20 +95,40 @@ def without_notes(graph: onnx.GraphProto) -> None:
         del part.metadata_props[:]
 
 
+def change(before: Features, after: Features) -> np.ndarray:
+    """In each space, 1 minus the mean cosine."""
+    return np.array([np.square(getattr(before, s) - getattr(after, s)).sum(1).mean() / 2 for s in SPACES])
+
+
+def shifted(pixels: np.ndarray) -> np.ndarray:
+    by = max(round(pixels.shape[2] / 100), 1)
+    return np.pad(pixels[:, :-by, :-by], [(0, 0), (by, 0), (by, 0), (0, 0)], "edge")
+
+
 def compile_model(model: ModelFile, pixels: np.ndarray, out: Path) -> ModelFile:
     """`pixels` are at least two crops like those that the model will see. More than `SAMPLE` are thinned out."""
-    pixels = pixels[np.random.default_rng(0).permutation(len(pixels))[:SAMPLE]]
+
+    def finish(graph: onnx.ModelProto) -> bytes:
+        share_weights((graph := deepcopy(graph)).graph, arrays_of(exact), weights)
+        without_notes(graph.graph)
+        return bytes(graph.SerializeToString())
+
+    def describe(graph: bytes, crops: np.ndarray) -> Features:
+        parts = np.array_split(crops, min(len(crops), CORES))
+        return Features.concatenate(list(ahead(partial(run, start_session(graph, weights)), parts)))
+
+    pixels, weights = pixels[np.random.default_rng(0).permutation(len(pixels))[:SAMPLE]], model.weights()
     calibration, check = np.array_split(pixels, 2)
     with quiet():
         exact = export(model, pixels[:2])
-        candidates = {"float32": exact, "int8": quantise(exact, calibration)}
-    folded, weights = arrays_of(exact), model.weights()
-    for candidate in candidates.values():
-        share_weights(candidate.graph, folded, weights)
-        without_notes(candidate.graph)
-    graphs = {precision: candidate.SerializeToString() for precision, candidate in candidates.items()}
-    wide, narrow = (run(start_session(graph, weights), check) for graph in graphs.values())
-    cosine = min(float((getattr(wide, space) * getattr(narrow, space)).sum(1).mean()) for space in SPACES)
-    precision = "int8" if cosine >= LEAST_COSINE else "float32"
-    log.info("Compiled in %s. int8 features have a cosine of %.4f to exact ones.", precision, cosine)
-    return replace(model, path=out, compiled=precision).write(weights, graphs[precision])
+    features = describe(wide := finish(exact), check)
+    harmless = change(features, describe(wide, shifted(check))) + 1e-12
+    for bits in WEIGHT_BITS:
+        with quiet():
+            narrow = finish(quantise(exact, calibration, bits))
+        share = (change(features, describe(narrow, check)) / harmless).max()
+        log.info("With %d-bit weights, int8 changes features %.2f as much as a small shift does.", bits, share)
+        if share <= TOLERANCE:
+            return replace(model, path=out, compiled="int8").write(weights, narrow)
+    log.info("That is too much, so the model stays in float32.")
+    return replace(model, path=out, compiled="float32").write(weights, wide)

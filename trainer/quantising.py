@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import tempfile
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import onnx
-from onnx import numpy_helper
+from onnx import helper, numpy_helper
 
 from faim_core.model.onnx_embedder import feeds, start_session
+from faim_core.parallel import ahead
 
 
 def arrays_of(model: onnx.ModelProto) -> dict[str, np.ndarray]:
     return {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
 
 
-def round_graph(exact: onnx.ModelProto, pixels: np.ndarray) -> onnx.ModelProto:
-    """Weights get 7 bits, since 8 overflow on processors without VNNI, which would then give other features."""
+def round_graph(exact: onnx.ModelProto, pixels: np.ndarray, weight_bits: int) -> onnx.ModelProto:
     from onnxruntime import quantization  # only after faim_core.model has turned its telemetry off
 
     batches = feeds(pixels)
@@ -37,7 +38,7 @@ def round_graph(exact: onnx.ModelProto, pixels: np.ndarray) -> onnx.ModelProto:
             op_types_to_quantize=["Conv", "Add", "Relu", "MaxPool"],
             nodes_to_exclude=[node.name for node in exact.graph.node if node.output[0] not in maps],
             per_channel=True,
-            reduce_range=True,
+            reduce_range=weight_bits == 7,
             activation_type=quantization.QuantType.QUInt8,
             extra_options={"CalibMovingAverage": True},  # one odd crop should not coarsen the steps for all
         )
@@ -45,11 +46,11 @@ def round_graph(exact: onnx.ModelProto, pixels: np.ndarray) -> onnx.ModelProto:
 
 
 def channel_means(exact: onnx.ModelProto, names: list[str], pixels: np.ndarray) -> dict[str, np.ndarray]:
-    probe = deepcopy(exact)
-    probe.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)
-    session = start_session(probe.SerializeToString(), {})
-    sums = [[maps.mean((2, 3)).sum(0) for maps in session.run(names, feed)] for feed in feeds(pixels)]
-    return {name: np.sum(parts, 0) / len(pixels) for name, parts in zip(names, zip(*sums))}
+    probe, outputs = deepcopy(exact), [f"{name}/mean" for name in names]
+    probe.graph.node.extend(helper.make_node("GlobalAveragePool", [name], [mean]) for name, mean in zip(names, outputs))
+    probe.graph.output.extend(onnx.ValueInfoProto(name=mean) for mean in outputs)
+    batches = ahead(partial(start_session(probe.SerializeToString(), {}).run, outputs), feeds(pixels))
+    return {name: np.concatenate(parts).mean(0).ravel() for name, parts in zip(names, zip(*batches))}
 
 
 def correct_biases(exact: onnx.ModelProto, rounded: onnx.ModelProto, pixels: np.ndarray) -> None:
@@ -69,6 +70,6 @@ def correct_biases(exact: onnx.ModelProto, rounded: onnx.ModelProto, pixels: np.
         tensors[bias_codes].CopyFrom(numpy_helper.from_array(corrected.astype(np.int32), bias_codes))
 
 
-def quantise(exact: onnx.ModelProto, pixels: np.ndarray) -> onnx.ModelProto:
-    correct_biases(exact, rounded := round_graph(exact, pixels), pixels)
+def quantise(exact: onnx.ModelProto, pixels: np.ndarray, weight_bits: int) -> onnx.ModelProto:
+    correct_biases(exact, rounded := round_graph(exact, pixels, weight_bits), pixels)
     return rounded

@@ -1,4 +1,4 @@
-"""Crops' features as the database holds them: three vectors in half precision."""
+"""Crops' features as the database holds them: three directions, at one byte a dimension."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import numpy as np
 from sqlite_utils import Database
 
 from faim_core.features import SPACES, Features
+from faim_core.matching.vectors import Vectors
 from faim_core.model.architecture import DIMENSIONS
 
 LABELS = "SELECT reliability, camera, track FROM json_each(?) CROSS JOIN gallery ON gallery.id = value"
@@ -16,7 +17,7 @@ VECTORS = "SELECT features FROM json_each(?) CROSS JOIN contents ON crop = value
 
 
 def pack(features: Features) -> list[bytes]:
-    return [row.tobytes() for row in np.stack([getattr(features, space) for space in SPACES], 1).astype("<f2")]
+    return [row.tobytes() for row in np.hstack([Vectors.of(getattr(features, space)).codes for space in SPACES])]
 
 
 class StoredFeatures:
@@ -32,5 +33,6 @@ class StoredFeatures:
 
     def __getitem__(self, rows: Any) -> Features:
         packed = b"".join(row for (row,) in self.db.execute(VECTORS, [json.dumps(self.ids[rows].tolist())]))
-        original, identity, clothes = np.frombuffer(packed, "<f2").reshape(-1, len(SPACES), DIMENSIONS).swapaxes(0, 1)
+        codes = np.frombuffer(packed, np.int8).reshape(-1, len(SPACES), DIMENSIONS)
+        original, identity, clothes = codes.swapaxes(0, 1)  # the matcher gives each its unit length
         return Features(original, identity, clothes, self.reliability[rows], self.camera[rows], self.track[rows])

@@ -19,6 +19,7 @@ def start_session(graph: bytes, weights: dict[str, np.ndarray]) -> onnxruntime.I
     """Each call runs on its caller's thread. Cores that take a batch each never wait for one another."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 4
+    options.add_session_config_entry("session.x64quantprecision", "1")  # or 8-bit weights overflow without VNNI
     arrays = [array.reshape(-1).view(np.uint8) for array in weights.values()]
     options.add_external_initializers_from_files_in_memory(list(weights), arrays, list(map(len, arrays)))
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], enable_fallback=False)
