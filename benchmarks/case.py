@@ -1,84 +1,102 @@
-"""Whole commands and the window on a case of some size, timed as a user waits for them.
+"""Every feature on a case of some size, through the command, Python and the window. It needs a screen for the last.
 
-Up to 5,000 crops are really indexed. A larger case is indexed with simulated features in place of the model's.
+The first crops of the folder make the case, spread over 12 cameras.
 """
 
 import argparse
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.measuring import timed
-from benchmarks.simulated import simulate
-from faim_core import Features
+from benchmarks.measuring import copy_crops, first_crops, run_faim, run_process, timed
 from faim_core.case.case import Case
+from faim_core.case.erasure import erase
 from faim_core.case.indexing import index
+from faim_core.case.query import Settings, open_file
+from faim_core.case.relinking import relink
+from faim_core.case.replay import replay
+from faim_core.case.report.export import export
 from faim_core.case.searching import Searcher
+from faim_core.case.verdicts import mark
+from faim_core.case.verification import verify
 from resources import SAMPLE_GALLERY, STARTER_MODEL
 
-REALLY_UP_TO = 5000
+MORE, REPEATS = 200, 5  # crops that each interface adds; runs of what takes under a few seconds
+STILL = min(SAMPLE_GALLERY.rglob("*.jpg"))
 
 
-def write_crops(folder: Path, count: int, first: int = 0) -> list[Path]:
-    """Bytes after a JPEG's end make it another file with the same picture."""
-    samples = [path.read_bytes() for path in sorted(SAMPLE_GALLERY.rglob("*.jpg"))]
-    paths = [folder / f"cam{number % 12}" / f"{number:07d}.jpg" for number in range(count)]
-    for number, path in enumerate(paths):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(samples[number % len(samples)] + (first + number).to_bytes(4))
-    return paths
+def show(name: str, job: Callable[[], object], repeats: int = 1) -> None:
+    print(f"{name}: {statistics.median(timed(job)[0] for _ in range(repeats)):.3f} s", flush=True)
 
 
-def index_simulated(case: Case, crops: Path, count: int) -> None:
-    features, done = simulate(count)[0], 0
+def by_command(case: Case, crops: Path, paths: list[Path], more: Path) -> None:
+    def command(name: str, repeats: int, verb: str, *arguments: object) -> None:
+        show(f"command, {name}", lambda: run_faim(verb, case.folder, *arguments), repeats)
 
-    def describe(pixels: list[object]) -> Features:
-        nonlocal done
-        done += len(pixels)
-        return features[done - len(pixels) : done]
+    command("refresh", REPEATS, "index", crops)
+    command(f"add {MORE} crops", 1, "index", more)
+    command("status", REPEATS, "status")
+    command("search with a gallery crop", REPEATS, "search", paths[0])
+    command("search with another image", REPEATS, "search", STILL)
+    show("a bare import torch", lambda: run_process("-c", "import torch"), REPEATS)
+    command("mark", REPEATS, "mark", Searcher(case).search([open_file(STILL)], Settings()).results[0]["path"], "unsure")
+    command("replay", REPEATS, "replay", 1)
+    command("report", 1, "report", crops.with_name("command.pdf"))
+    command("verify", 1, "verify")
+    command("relink", 1, "relink", crops, crops)
+    command("erase one crop", 1, "erase", paths[1], "--reason", "A benchmark", "--yes")
 
-    vars(case)["embedder"] = describe
-    index(case, [crops])
+
+def by_python(case: Case, crops: Path, paths: list[Path], more: Path) -> None:
+    def search(path: Path) -> Path:
+        return Path(searcher.search([open_file(path)], Settings()).results[0]["path"])
+
+    searcher = Searcher(case)
+    show("Python, refresh", lambda: index(case, [crops]), REPEATS)
+    show(f"Python, add {MORE} crops", lambda: index(case, [more]))
+    show("Python, status", case.status, REPEATS)
+    show("Python, search with a gallery crop", lambda: search(paths[0]), REPEATS)
+    show("Python, search with another image", lambda: search(STILL), REPEATS)
+    best = search(STILL)
+    show("Python, mark", lambda: mark(case, best, "unsure"), REPEATS)
+    show("Python, replay", lambda: replay(case, 1), REPEATS)
+    show("Python, report", lambda: export(case, crops.with_name("python.html"), str.encode))
+    show("Python, verify", lambda: verify(case))
+    show("Python, relink", lambda: relink(case, crops, crops))
+    show("Python, erase one crop", lambda: erase(case, [paths[2]], "A benchmark"))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
     parser.add_argument("crops", type=int)
-    count = parser.parse_args().crops
-
-    def command(name: str, *arguments: object) -> None:
-        line = [sys.executable, "-m", "app", *map(str, arguments)]
-        print(
-            f"{name}: {timed(lambda: subprocess.run(line, check=True, stdout=subprocess.DEVNULL))[0]:.2f} s", flush=True
-        )
-
+    arguments = parser.parse_args()
+    originals, count = first_crops(arguments.folder, arguments.crops), arguments.crops
     with tempfile.TemporaryDirectory() as temporary:
         root = Path(temporary)
-        crops, case = root / "crops", Case.create(root / "case", "A benchmark", STARTER_MODEL)
-        paths = write_crops(crops, count)
+        paths, case = (
+            copy_crops(originals, crops := root / "crops"),
+            Case.create(root / "case", "A test", STARTER_MODEL),
+        )
+        for interface in ("command", "python", "window"):
+            copy_crops(originals[-MORE:], root / interface, interface.encode())
         Searcher(case).warm_up()  # a new installation compiles the matcher once
-        if count <= REALLY_UP_TO:
-            command("index", "index", case.folder, crops)
-        else:
-            index_simulated(case, crops, count)
-        size = sum(path.stat().st_size for path in case.folder.rglob("*") if path != case.model.path)
-        print(f"size without the model: {size / count / 1000:.1f} KB a crop")
-        command("index, nothing changed", "index", case.folder, crops)
-        command("status", "status", case.folder)
-        command("search with a gallery crop", "search", case.folder, paths[0])
-        command("search with another image", "search", case.folder, min(SAMPLE_GALLERY.rglob("*.jpg")))
-        seconds, _ = timed(lambda: subprocess.run([sys.executable, "-c", "import torch"], check=True))
-        print(f"import torch: {seconds:.2f} s", flush=True)
-        write_crops(root / "more", 2000, first=count)
-        home = {name: str(root) for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME")}
-        line = [sys.executable, "-m", "benchmarks.window", str(case.folder), str(root / "more"), str(time.time())]
+        seconds, megabytes = run_faim("index", case.folder, crops)
+        print(
+            f"first indexing: {seconds:.1f} s, {1000 * seconds / count:.2f} ms a crop, {megabytes:.0f} MB at the peak"
+        )
+        whole, model = sum(path.stat().st_size for path in case.folder.rglob("*")), case.model.path.stat().st_size
+        print(f"size: {whole / count / 1000:.2f} KB a crop, {(whole - model) / count / 1000:.2f} without the model")
+        by_command(case, crops, paths, root / "command")
+        by_python(case, crops, paths, root / "python")
+        home = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), temporary)
+        line = [sys.executable, "-m", "benchmarks.window", case.folder, root / "window", paths[3], str(time.time())]
         subprocess.run(line, check=True, env=os.environ | home)
-        command("report", "report", case.folder, root / "report.pdf")
-        command("verify", "verify", case.folder)
-        command("erase one crop", "erase", case.folder, paths[1], "--reason", "A benchmark", "--yes")
 
 
 if __name__ == "__main__":
