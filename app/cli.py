@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -46,6 +48,9 @@ def main(context: click.Context) -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows takes only the letters of one code page
         sys.stdout.reconfigure(errors="backslashreplace")
+    # The libraries make many objects as they load, and collecting among them would take a sixth of a search.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("trainer").setLevel(logging.INFO)
     if context.invoked_subcommand is None:

@@ -124,6 +124,16 @@ def test_a_refresh_follows_changes_and_does_only_what_is_left(faim, case, crops)
     assert crops / "moved.jpg" in found and not {removed, moved} & found
 
 
+def test_files_that_add_no_crop_leave_the_graphs_and_the_results_as_they_are(faim, case, crops):
+    faim("index", case, crops)
+    before, written = faim("search", case, images(crops)[0])["results"], next(case.glob("graphs/*/keys.npy")).stat()
+    (crops / "notes.txt").write_text("no picture")
+    faim("index", case, crops)
+    (keys,) = case.glob("graphs/*/keys.npy")
+    assert keys.stat().st_mtime_ns == written.st_mtime_ns
+    assert faim("search", case, images(crops)[0])["results"] == before
+
+
 def test_cancelled_indexing_is_searchable_and_resumes(faim, case):
     cancel, folder = Event(), SAMPLE_GALLERY / "cam1"
     index(Case(case), [folder], lambda progress: progress.done and cancel.set(), cancel)

@@ -1,9 +1,15 @@
-"""The manual covers the product, and its Python runs."""
+"""The manual covers the product, and its examples run."""
 
+import os
 import re
+import shutil
+import subprocess
+import sysconfig
 from pathlib import Path
 
 from app.cli import main
+from resources import SAMPLE_GALLERY
+from tests.conftest import posix
 from trainer.settings import PRESETS
 
 ROOT = Path(__file__).parents[1]
@@ -22,6 +28,16 @@ def test_the_python_example_runs():
     names = {}
     exec(re.search(r"```python\n(.*?)```", page("python.md"), re.DOTALL)[1], names)
     assert len(names["hits"]) == 50 and names["distances"].shape == (10, 1000)
+
+
+@posix
+def test_the_commands_on_a_case_run_as_written(tmp_path):
+    shutil.copytree(SAMPLE_GALLERY, tmp_path / "resources" / "sample")
+    text = "".join(map(page, ["commands.md", "files.md", "records.md"]))
+    script = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    printed = subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, text=True)
+    assert "All is as recorded" in printed and "Erased" in printed
 
 
 def test_links_lead_somewhere():

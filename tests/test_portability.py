@@ -1,13 +1,15 @@
-"""Cases that pass between systems, and consoles that are not UTF-8."""
+"""Cases that pass between systems, consoles that are not UTF-8, and what each system installs."""
 
 import os
 import sqlite3
 import subprocess
 import sys
+import tomllib
 from contextlib import closing
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
+from packaging.requirements import Requirement
 
 ELSEWHERE = [
     PureWindowsPath("Q:/Evidence/Crops"),
@@ -50,3 +52,13 @@ def test_names_and_notes_survive_a_narrow_console(faim, tmp_path):
     run("new", tmp_path / "人 case", "--purpose", "人 é", "--reference", "~ %PATH% *")
     assert "Purpose: \\u4eba é" in run("status", tmp_path / "人 case")
     assert faim("status", tmp_path / "人 case")["reference"] == "~ %PATH% *"
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "faiss"),
+    [("linux", "x86_64", "gpu"), ("linux", "aarch64", "cpu"), ("win32", "AMD64", "cpu"), ("darwin", "arm64", "cpu")],
+)
+def test_each_system_gets_one_faiss(system, machine, faiss):
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]
+    needs, where = map(Requirement, project["dependencies"]), {"sys_platform": system, "platform_machine": machine}
+    assert [need.name for need in needs if need.marker and need.marker.evaluate(where)] == [f"faiss-{faiss}"]

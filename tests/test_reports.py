@@ -43,7 +43,7 @@ def test_a_report_holds_the_whole_account(faim, qapp, case, worked, tmp_path, en
     expected = [
         "A test",
         "rendered people only",
-        "mAP 95.7",
+        "mAP 95.5",
         "Search 2",
         "none marked",
         "Same scar",

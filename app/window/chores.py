@@ -18,7 +18,6 @@ from app.window.widgets import Choice
 from app.wording import counted, log_line, printable, verification_lines
 from faim_core.case import log
 from faim_core.case.clocks import set_clock
-from faim_core.case.relinking import relink
 from faim_core.case.verification import verify
 from faim_core.model.card import card_lines
 from faim_core.model.file import ModelFile
@@ -91,11 +90,13 @@ class Chores(QObject):
             if not (old.value and new.path):
                 return form.refuse("Choose a source and its new place.")
             request = (Path(old.value), new.path, partly.isChecked())
-            self.run(
-                "Checking hashes",
-                lambda: relink(self.case, *request),
-                lambda found: f"Relinked {counted(found['matched'], 'file')}.",
-            )
+
+            def job() -> dict[str, Any]:
+                from faim_core.case.relinking import relink  # like those below, slow to load, so the worker does it
+
+                return relink(self.case, *request)
+
+            self.run("Checking hashes", job, lambda found: f"Relinked {counted(found['matched'], 'file')}.")
 
         form = self.ask(
             "Relink",
@@ -142,7 +143,7 @@ class Chores(QObject):
                 return form.refuse("Say why it is erased.")
 
             def job() -> dict[str, int]:
-                from faim_core.case.erasure import erase  # like the next two, slow to load, so the worker does it
+                from faim_core.case.erasure import erase
 
                 return erase(self.case, [path], why)
 

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.indexing_process import IndexingProcess, Order
 from app.window.jobs import Worker
 from faim_core.case.browsing import Filter, coverage
 from faim_core.case.case import Case
 
-RELOAD_EVERY = 1.5  # seconds, while indexing
+RELOAD_EVERY = 1000  # milliseconds, while indexing
 
 
 @dataclass
@@ -36,11 +35,12 @@ class Session(QObject):
         self.status: dict[str, Any] = {"sources": [], "cameras": [], "skipped": [], "indexed": 0}
         self.indexing: IndexingProcess | None = None
         self.unfinished: Order | None = None  # what was being indexed when it was cancelled or failed
-        self.reloaded_at = 0.0
         self.workers: list[Worker] = []
         self.follower, self.lister = self.worker(), self.worker()
         self.follower.failed.connect(lambda: self.end_indexing(finished=False))
-        self.progressed.connect(self.reload_now_and_then)
+        self.reminder = QTimer(self, singleShot=True, interval=RELOAD_EVERY)
+        self.reminder.timeout.connect(lambda: self.reload_soon() if self.lister.busy else self.reload())
+        self.progressed.connect(self.reload_soon)
 
     def worker(self, thorough: bool = False) -> Worker:
         """A worker that reports its failures to the window, and ends with the session."""
@@ -64,14 +64,15 @@ class Session(QObject):
             self.lister.submit(count, show_contents)  # second, since it takes longer
 
         def show_contents(contents: Contents) -> None:
-            self.status, self.reloaded_at = contents.status, monotonic()
+            self.status = contents.status
             self.contents_changed.emit(contents)
 
         self.lister.submit(list_ids, show_ids)
 
-    def reload_now_and_then(self) -> None:
-        if monotonic() - self.reloaded_at > RELOAD_EVERY and not self.lister.busy:
-            self.reload()
+    def reload_soon(self) -> None:
+        """A timer, so that the last batches before a pause are shown too."""
+        if not self.reminder.isActive():
+            self.reminder.start()
 
     def index(self, order: Order) -> None:
         if self.indexing:
@@ -89,10 +90,12 @@ class Session(QObject):
 
     def end_indexing(self, finished: bool) -> None:
         self.indexing, self.unfinished = None, None if finished else self.unfinished
+        self.reminder.stop()
         self.indexing_changed.emit()
         self.reload()
 
     def close(self) -> None:
+        self.reminder.stop()
         if self.indexing:
             self.indexing.kill()
         for worker in self.workers:

@@ -165,8 +165,8 @@ class SourcesBox(QWidget):
         self.bar.setRange(0, total if done else 0)
         self.bar.setValue(done)
         text = f"{done:,} of {total:,}" if done else stage
-        if done and self.since:
-            rate = (done - self.since[1]) / (monotonic() - self.since[0] + 1e-3)
+        if done and self.since and monotonic() - self.since[0] > 0.5:  # batches come in bursts
+            rate = (done - self.since[1]) / (monotonic() - self.since[0])
             left = (total - done) / rate
             text += (
                 f", {rate:.0f} a second, {counted(round(left / 60), 'minute') if left > 60 else 'under a minute'} left"

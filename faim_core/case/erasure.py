@@ -89,7 +89,7 @@ def find_targets(db: Database, paths: Sequence[Path]) -> Targets:
     for path in paths:
         own = Targets(spellings(path), set(), set())
         named = {(name, sha256) for name, sha256 in known if own.covers(name) or name == str(path)}  # pasted ones
-        files = [Path(found.path) for found in discover(path)] if path.is_dir() else [path]
+        files = [found.path for found in discover(path)] if path.is_dir() else [str(path)]
         skipped = {os.path.realpath(name) for name, sha256 in named if not sha256}
         hashed = zip(map(os.path.realpath, files), hash_files(files))
         on_disk = {sha256 for file, sha256 in hashed if sha256 and (sha256 in held or file in skipped)}

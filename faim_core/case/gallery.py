@@ -33,6 +33,7 @@ class Gallery:
         self.case, self.folder = case, case.folder / GRAPHS
         self.keys, self.described = np.empty(0, np.int64), (-1, "")
         self.revision = self.stored_revision = -1
+        self.stored_keys = self.keys
 
     def load(self) -> None:
         """Prefer newly stored graphs to those in memory, so that every program ranks alike."""
@@ -41,7 +42,7 @@ class Gallery:
             if revision != self.stored_revision:
                 arrays = load_arrays(self.folder / str(revision))
                 self.matcher, self.keys = Matcher.restore(arrays), arrays["keys"]
-                self.revision = self.stored_revision = revision
+                self.revision, self.stored_revision, self.stored_keys = revision, revision, self.keys
 
     @property
     def ids(self) -> np.ndarray:
@@ -68,7 +69,7 @@ class Gallery:
         first, self.revision = self.revision < 0, -1  # if this fails half way, the next try starts afresh
         if first or self.matcher.outgrown_by(len(new) + int((~kept).sum())):
             self.matcher, self.keys = Matcher(StoredFeatures(db, keys >> STAMP_BITS)), keys
-        else:
+        elif len(new) or not kept.all():
             self.matcher.remove(np.flatnonzero(~kept))
             self.matcher.add(StoredFeatures(db, new >> STAMP_BITS)[:])
             self.keys = np.concatenate([self.keys[kept], new])
@@ -84,7 +85,10 @@ class Gallery:
         try:
             self.folder.mkdir(0o700, exist_ok=True)
             shutil.rmtree(partial, ignore_errors=True)
-            save_arrays(partial, self.matcher.state() | {"keys": self.keys})
+            if self.keys is self.stored_keys:  # files were only moved or skipped
+                partial = self.folder / str(self.stored_revision)
+            else:
+                save_arrays(partial, self.matcher.state() | {"keys": self.keys})
             for old in set(self.folder.iterdir()) - {partial}:
                 shutil.rmtree(old, ignore_errors=True)  # Windows keeps a file that is being read
             partial.rename(final)
@@ -92,4 +96,4 @@ class Gallery:
             raise FaimError(
                 f"Cannot write to {self.folder}: {error.strerror}. Free some space and index again."
             ) from error
-        self.stored_revision = self.revision
+        self.stored_revision, self.stored_keys = self.revision, self.keys

@@ -6,7 +6,6 @@ import hashlib
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -47,7 +46,7 @@ def read(found: Found, architecture: Architecture) -> Read:
     if found.problem:
         return Read(found)
     try:
-        data = read_bytes(Path(found.path))
+        data = read_bytes(found.path)
     except UnreadableImageError as error:
         return Read(Found(found.path, problem=str(error)))  # without size and time, the next run tries it again
     sha256 = hashlib.sha256(data).hexdigest()

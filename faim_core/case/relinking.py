@@ -9,6 +9,7 @@ from typing import Any
 
 from faim_core.case import log, store
 from faim_core.case.case import Case
+from faim_core.case.gallery import Gallery
 from faim_core.case.paths import below, spellings, stored_path
 from faim_core.case.planning import check_source
 from faim_core.errors import FaimError
@@ -33,19 +34,23 @@ def relink(case: Case, old: Path, new: Path, allow_missing: bool = False) -> dic
     with case.writing(), case.connect() as db:
         sources = [stored_path(path) for (path,) in db.execute("SELECT path FROM sources")]
         root = find_root(old, sources)
-        moving = [str(source) for source in sources if root in (source, *source.parents)]
+        moving = {
+            each: new.joinpath(*each.parts[len(root.parts) :]) for each in sources if root in (each, *each.parents)
+        }
 
-        def moved(path: bytes | str) -> bytes:
-            return os.fsencode(new.joinpath(*stored_path(path).parts[len(root.parts) :]))
+        before, after = below(root)[0], below(new)[0]
+
+        def moved(path: bytes) -> bytes:
+            return after + path[len(before) :].replace(before[-1:], after[-1:])  # the last bytes are the separators
 
         rows = db.execute(FILES, below(root)).fetchall()
         taken = {path for (path,) in db.execute("SELECT path FROM files")} - {row[1] for row in rows}
         if any(moved(row[1]) in taken for row in rows):
             raise FaimError(f"{new} is already indexed in this case. Relinking would list its files twice.")
-        places = {check_source(case, Path(os.fsdecode(moved(source)))) for source in moving}
+        places = {check_source(case, place) for place in moving.values()}
         there = {os.fsencode(f.path): f for place in places for f in discover(place) if not f.problem}
         there = {path: found for path, found in there.items() if path not in taken}
-        hashes = dict(zip(there, hash_files(Path(found.path) for found in there.values())))
+        hashes = dict(zip(there, hash_files(found.path for found in there.values())))
         spare = defaultdict(list)
         for path in sorted(there.keys() - {moved(row[1]) for row in rows}, reverse=True):
             spare[hashes[path]].append(path)
@@ -67,8 +72,9 @@ def relink(case: Case, old: Path, new: Path, allow_missing: bool = False) -> dic
         with store.transaction(db):
             db.conn.executemany("UPDATE files SET path = CAST(id AS BLOB) WHERE id = ?", [[row[0]] for row in rows])
             db.conn.executemany("UPDATE files SET path = ?, size = ?, modified = ?, track = ? WHERE id = ?", changes)
-            renamed = [[moved(source), os.fsencode(source)] for source in moving]
+            renamed = [[os.fsencode(place), os.fsencode(source)] for source, place in moving.items()]
             db.conn.executemany("UPDATE OR REPLACE sources SET path = ? WHERE path = ?", renamed)
             matches = sum(bool(row[2]) for row in rows) - len(missing)
             log.append(db, "relink", {"old": str(root), "new": str(new), "matched": matches, "missing": len(missing)})
+        Gallery(case).store()
     return {"matched": matches, "missing": missing}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
@@ -56,7 +57,11 @@ class Searcher:
 
     @cached_property
     def embedder(self) -> Embedder:
-        return self.case.embedder(crops=1)
+        """It loads while the matcher does."""
+        with ThreadPoolExecutor(1) as pool:
+            loading = pool.submit(self.case.embedder, crops=1)
+            self.warm_up()
+            return loading.result()
 
     def warm_up(self) -> None:
         """Load the matcher's compiled code before the first search needs it. A new installation compiles it here."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from sqlite_utils import Database
@@ -60,7 +59,7 @@ def verify(case: Case, known_head: str | None = None) -> dict[str, Any]:
             for p, sha256 in db.execute("SELECT path, sha256 FROM files JOIN crops ON crop = crops.id")
         }
     reachable = [path for path in files if not path.startswith(offline)]
-    for path, actual in zip(reachable, hash_files(map(Path, reachable))):
+    for path, actual in zip(reachable, hash_files(reachable)):
         if actual != files[path]:
             problems.append(f"{path} has been altered." if actual else f"{path} is missing or cannot be read.")
     counts = {"entries": entries, "head": head, "originals": len(reachable), "offline": len(files) - len(reachable)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import stat
 import warnings
 from contextlib import suppress
@@ -37,14 +38,15 @@ class UnreadableImageError(FaimError):
     """Its text is the reason alone, to be shown beside the file's name."""
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path | str) -> bytes:
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116 - making a Path takes as long as reading a crop
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableImageError("not a regular file")
         if status.st_size > MAX_BYTES:
             raise UnreadableImageError(f"larger than {MAX_BYTES // 10**6} MB")
-        return path.read_bytes()
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            return file.read()
     except OSError as error:
         raise UnreadableImageError(f"cannot be read: {error.strerror}") from error
 

@@ -29,12 +29,13 @@ def discover(root: Path) -> Iterator[Found]:
                 continue
             entered.add(real)
             with os.scandir(folder) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name)
+                entries = sorted(listing, key=lambda entry: entry.name, reverse=True)
         except OSError as error:
             yield Found(folder, problem=f"folder cannot be read: {error.strerror}")
             continue
         folders = []
-        for entry in entries:
+        while entries:
+            entry = entries.pop()  # it keeps its status, which is large, for as long as it lives
             try:
                 if entry.is_dir():
                     folders.append(entry.path)
@@ -46,14 +47,14 @@ def discover(root: Path) -> Iterator[Found]:
         pending += reversed(folders)
 
 
-def hash_files(paths: Iterable[Path]) -> list[str | None]:
-    """Each file's SHA-256, or None if it cannot be read."""
+def hash_file(path: str) -> str | None:
+    try:
+        return hashlib.sha256(read_bytes(path)).hexdigest()
+    except UnreadableImageError:
+        return None
 
-    def hash_file(path: Path) -> str | None:
-        try:
-            return hashlib.sha256(read_bytes(path)).hexdigest()
-        except UnreadableImageError:
-            return None
 
-    batches = ahead(lambda batch: list(map(hash_file, batch)), chunks(list(paths), 256), workers=4)
+def hash_files(paths: Iterable[str]) -> list[str | None]:
+    """Each file's SHA-256, or None if it cannot be read. Several are read at a time, for the sake of slow disks."""
+    batches = ahead(lambda batch: list(map(hash_file, batch)), chunks(list(paths), 256), workers=3)
     return [sha256 for batch in batches for sha256 in batch]

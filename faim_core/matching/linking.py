@@ -16,6 +16,7 @@ TICKS = 32000  # a table holds a cosine as so many ticks, in 16 bits
 EXACT_UP_TO = 20_000
 CELL = 400  # crops in an average cell
 PROBES = 24  # cells that each crop visits. The work per crop is thus the same in any gallery
+VISITS = 1 << 20  # about so many are sorted by cell at a time
 BLOCK = 1 << 19  # cosines computed at a time
 
 
@@ -149,10 +150,11 @@ def link(vectors: Vectors, table: Table, centres: np.ndarray, cell: np.ndarray, 
     for visitors, hosts in zip(newcomers, members):
         if len(visitors):
             visit(vectors, table, visitors, hosts, joining=True)
-    others = grouped(probes[:, 1:].ravel(), np.repeat(rows.astype(np.int32), probes.shape[1] - 1), len(centres))
-    for visitors, hosts in zip(others, members):
-        if len(visitors):
-            visit(vectors, table, visitors, hosts, joining=False)
+    for columns in np.array_split(probes[:, 1:], min(probes.size // VISITS + 1, PROBES), axis=1):
+        others = grouped(columns.ravel(), np.repeat(rows.astype(np.int32), columns.shape[1]), len(centres))
+        for visitors, hosts in zip(others, members):
+            if len(visitors):
+                visit(vectors, table, visitors, hosts, joining=False)
 
 
 @njit(cache=True, nogil=True)

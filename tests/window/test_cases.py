@@ -1,11 +1,16 @@
 """Cases and their galleries."""
 
+from dataclasses import replace
+
+import pytest
 from PySide6.QtCore import QDateTime, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLabel, QSlider
 
+from benchmarks.measuring import copy_crops
 from faim_core.model.file import ModelFile
+from faim_core.parallel import CORES
 from resources import SAMPLE_GALLERY, STARTER_MODEL
 from tests.window.user import CTRL, Key
 
@@ -49,35 +54,47 @@ def test_a_new_case_takes_a_dropped_folder_after_a_preview(user, crops, tmp_path
     assert {label.textFormat() for label in user.page.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
 
 
-def test_indexing_can_be_paused_cancelled_searched_and_resumed(user, case):
+@pytest.fixture
+def many(tmp_path):
+    """Enough crops to keep this computer busy for some seconds."""
+    for copy in range(2 * CORES):
+        copy_crops(sorted(SAMPLE_GALLERY.rglob("*.jpg")), tmp_path / "many" / str(copy), bytes([copy]))
+    return tmp_path / "many", 1200 * CORES
+
+
+def test_indexing_can_be_paused_cancelled_searched_and_resumed(user, case, many):
+    folder, count = many
     user.open(case)
     sources = user.page.sidebar.sources
-    user.add(SAMPLE_GALLERY)
+    user.add(folder)
     user.wait(lambda: "a second, under a minute left" in sources.stage.text())
     user.click(sources.pause)
     user.qtbot.wait(2500)
     held = sources.bar.value()
     user.qtbot.wait(1500)
-    assert sources.stage.text() == "Paused" and sources.bar.value() == held
+    assert sources.stage.text() == "Paused" and sources.bar.value() == held == user.page.gallery.grid.model().rowCount()
     user.click_item(user.page.gallery.grid, 0)
     user.wait(lambda: user.page.results.current)
     user.click(sources.cancel)
     user.settle()
-    assert 0 < user.page.gallery.grid.model().rowCount() < 600
+    assert 0 < user.page.gallery.grid.model().rowCount() < count
     user.click(sources.resume)
     user.settle()
     user.click(user.page.results.stale.action)
     assert (
-        user.results() and user.page.enquiry.search.gallery["crops"] == 600 and not user.page.results.stale.isVisible()
+        user.results()
+        and user.page.enquiry.search.gallery["crops"] == count
+        and not user.page.results.stale.isVisible()
     )
 
 
-def test_closing_during_indexing_keeps_what_was_done(user, faim, case):
+def test_closing_during_indexing_keeps_what_was_done(user, faim, case, many):
+    folder, count = many
     user.open(case)
-    user.add(SAMPLE_GALLERY)
+    user.add(folder)
     user.wait(lambda: user.page.sidebar.sources.bar.value() > 0)
     user.window.close()
-    assert 0 < faim("status", case)["indexed"] < 600 and faim("verify", case)["ok"]
+    assert 0 < faim("status", case)["indexed"] < count and faim("verify", case)["ok"]
 
 
 def test_the_gallery_is_filtered_and_its_coverage_charted(user, opened):
@@ -131,7 +148,8 @@ def test_another_model_indexes_again_and_keeps_the_verdicts(user, faim, case, wo
     starter = ModelFile.open(STARTER_MODEL)
     weights = starter.weights()
     weights["to_identity.1.weight"] = -weights["to_identity.1.weight"][::-1]
-    ModelFile.write(tmp_path / "other.safetensors", starter.architecture, starter.card | {"name": "Other"}, weights)
+    other = replace(starter, path=tmp_path / "other.safetensors", card=starter.card | {"name": "Other"})
+    other.write(weights, starter.graph())
     user.open(case)
     user.menu("Case", "Change the model")
     user.choose(tmp_path / "other.safetensors")

@@ -1,0 +1,61 @@
+"""Use an installed FAIM as a new user does: open the sample case in the window, click a crop, and run a command.
+
+Run it with `python -I`, in an environment that has FAIM and nothing else.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from app.window.launch import open_window
+from resources import SAMPLE_GALLERY
+
+
+def wait(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline, "The window did not get there in time."
+        QApplication.processEvents()
+        time.sleep(0.01)
+
+
+def faim(*arguments: object) -> dict:
+    command = Path(sysconfig.get_path("scripts"), "faim")
+    return json.loads(subprocess.check_output([command, *map(str, arguments), "--json"]))
+
+
+def main(home: Path) -> None:
+    assert SAMPLE_GALLERY.is_relative_to(Path(sys.prefix).resolve()), "This is a checkout, not an installed FAIM."
+    os.environ.update(XDG_DATA_HOME=str(home), XDG_CONFIG_HOME=str(home))
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    window = open_window(None)
+    QTest.mouseClick(window.start.sample, Qt.MouseButton.LeftButton)
+    wait(lambda: window.workspace and window.workspace.session.status["indexed"] == 600)
+    page, grid = window.workspace, window.workspace.gallery.grid
+    wait(lambda: not page.session.indexing and grid.crops.ids[0] in grid.crops.read)
+    QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.visualRect(grid.crops.index(0)).center())
+    wait(lambda: page.enquiry.search)
+    assert all(route["chains"] for route in page.enquiry.search.results[0]["routes"].values())
+    window.close()
+
+    case, still = page.session.case.folder, home / "still.jpg"
+    still.write_bytes(min(SAMPLE_GALLERY.rglob("*person04.jpg")).read_bytes() + b"other bytes")
+    assert faim("search", case, still)["results"][0]["path"].endswith("person04.jpg")
+    assert faim("report", case, home / "report.pdf")["head"]
+    assert faim("render", home / "people", "--people", 1, "--jobs", 1)["images"] == 40
+    print(f"The FAIM in {sys.prefix} opened the sample case and searched it.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))
