@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QGuiApplication, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 from PySide6.QtWidgets import QApplication
 
@@ -14,6 +14,7 @@ DOTS_AN_INCH, FOOTER = 96, 24
 def to_pdf(html: str) -> bytes:
     if not QGuiApplication.instance():  # on Linux the command must work without a screen
         QApplication(["faim", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+    QEventLoop()  # gives a worker thread what the layout's timers need, or each would print a warning
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

@@ -34,7 +34,8 @@ def main() -> None:
 
     @torch.no_grad()
     def describe(root: Path, crops: list[Crop]) -> Outputs:
-        batches = (batch for pixels, _ in read_chunks(root, crops, model.architecture) for batch in pixels.split(16))
+        chunks = read_chunks(root, crops, model.architecture)
+        batches = (batch for pixels, _ in chunks for batch in torch.from_numpy(pixels).split(16))
         return Outputs(*map(torch.cat, zip(*(network(batch.permute(0, 3, 1, 2) / 255) for batch in batches))))
 
     crops, trial = open_dataset(arguments.train).split("train"), Trial.of(open_dataset(arguments.test), model)

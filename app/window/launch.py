@@ -27,7 +27,7 @@ def check_libraries(*plugins: str) -> None:
             ctypes.CDLL(str(path))
         except OSError as error:
             missing = str(error).partition(":")[0]
-            raise FaimError(f"Qt needs the system library {missing}. README.md lists what to install.") from error
+            raise FaimError(f"Qt needs the system library {missing}. docs/install.md lists what to install.") from error
 
 
 def check_display() -> None:
