@@ -1,5 +1,6 @@
 """Cases and their galleries."""
 
+import sys
 from dataclasses import replace
 
 import pytest
@@ -29,7 +30,8 @@ def test_two_clicks_give_candidates_in_other_clothes_with_their_chains(user):
 
 
 def test_a_new_case_takes_a_dropped_folder_after_a_preview(user, crops, tmp_path):
-    (crops / "<b>bad.jpg").write_text("no picture")
+    bad = "&amp;bad.jpg" if sys.platform == "win32" else "<b>bad.jpg"
+    (crops / bad).write_text("no picture")
     user.click(user.window.start.new)
     assert "purpose is empty" in user.submit(Name="Harbour", Location=tmp_path).problem.text()
     user.submit(Purpose="A test", Reference="<i>17")
@@ -46,11 +48,11 @@ def test_a_new_case_takes_a_dropped_folder_after_a_preview(user, crops, tmp_path
     assert user.page.sidebar.sources.tally.text() == "25 files found: 24 indexed, 0 duplicates, 1 skipped"
     assert user.item(user.page.gallery.grid, 0)[0].camera.startswith("track")
     user.click(user.page.sidebar.sources.skipped)
-    assert "<b>bad.jpg: not a JPEG" in user.read()
+    assert f"{bad}: not a JPEG" in user.read()
     user.menu("Case", "About the model")
     assert "rendered people only" in user.read()
-    user.drop(crops / "<b>bad.jpg")
-    user.wait(lambda: "<b>bad.jpg: not a JPEG" in user.window.banner.message.text())
+    user.drop(crops / bad)
+    user.wait(lambda: f"{bad}: not a JPEG" in user.window.banner.message.text())
     assert {label.textFormat() for label in user.page.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
 
 

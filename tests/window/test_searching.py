@@ -1,6 +1,7 @@
 """Queries, results, chains and verdicts."""
 
 import csv
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -132,7 +133,7 @@ def test_a_file_is_revealed_and_its_path_copied(user, opened, monkeypatch):
     path = user.item(user.page.gallery.grid, 3)[0].path
     for action in ("Copy path", "Reveal file"):
         user.context(user.page.gallery.grid, action, row=3)
-    assert QGuiApplication.clipboard().text() == str(path) and revealed[0].toLocalFile() == str(path.parent)
+    assert QGuiApplication.clipboard().text() == str(path) and Path(revealed[0].toLocalFile()) == path.parent
     QGuiApplication.clipboard().clear()
 
 
