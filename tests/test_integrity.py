@@ -1,6 +1,7 @@
 """The audit log, verdicts, replay, relinking, and what survives a kill or a full disk."""
 
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -121,6 +122,14 @@ def test_relinking_to_other_bytes_is_refused(faim, case, crops, worked, tmp_path
 @posix
 def test_only_the_owner_can_read_a_case(case, worked):
     assert {path.stat().st_mode & 0o077 for path in [case, *case.rglob("*")]} == {0}
+
+
+@posix
+def test_nothing_of_a_case_passes_through_the_temporary_folder(case, tmp_path):
+    (spill := tmp_path / "spill").mkdir()
+    before, environment = spill.stat().st_mtime_ns, os.environ | {"TMPDIR": str(spill), "SQLITE_TMPDIR": str(spill)}
+    subprocess.run([sys.executable, "-m", "app", "index", case, SAMPLE_GALLERY], env=environment, check=True)
+    assert spill.stat().st_mtime_ns == before  # SQLite unlinks its files at once, but the folder's time shows them
 
 
 @posix

@@ -14,6 +14,9 @@ from sqlite_utils import Database
 from faim_core.case.schema import FORMAT, migrations
 from faim_core.errors import FaimError
 
+# Without `temp_store`, SQLite would put pieces of the case in the system's temporary folder.
+PRAGMAS = "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
+
 
 @contextmanager
 def connect(path: Path) -> Iterator[Database]:
@@ -21,7 +24,7 @@ def connect(path: Path) -> Iterator[Database]:
     address = f"file:{quote(os.fsencode(path))}?mode=rw"  # SQLite refuses the URI of a Windows network share
     try:
         with closing(sqlite3.connect(address, uri=True, timeout=30)) as connection:
-            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+            connection.executescript(PRAGMAS)
             yield Database(connection, execute_plugins=False)
     except sqlite3.DatabaseError as error:
         raise FaimError(f"Cannot use {path}: {error}. Check the disk and the folder, or restore a copy.") from error
@@ -46,7 +49,6 @@ def create(path: Path) -> None:
 def sweep(db: Database) -> None:
     """After an erasure, rewrite the database and empty its write-ahead log, so that no old byte is left in either."""
     if db.execute("SELECT 1 FROM state WHERE unswept").fetchone():
-        db.execute("PRAGMA temp_store = MEMORY")  # or the copy would be made outside the case
         db.conn.execute("VACUUM")
         if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             raise FaimError("Another program is reading the case, so an erasure is unfinished. Close it and try again.")
