@@ -50,6 +50,7 @@ def by_command(case: Case, crops: Path, paths: list[Path], more: Path) -> None:
     command("verify", 1, "verify")
     command("relink", 1, "relink", crops, crops)
     command("erase one crop", 1, "erase", paths[1], "--reason", "A benchmark", "--yes")
+    paths[1].unlink()  # or each refresh would read it again
 
 
 def by_python(case: Case, crops: Path, paths: list[Path], more: Path) -> None:
@@ -69,6 +70,7 @@ def by_python(case: Case, crops: Path, paths: list[Path], more: Path) -> None:
     show("Python, verify", lambda: verify(case))
     show("Python, relink", lambda: relink(case, crops, crops))
     show("Python, erase one crop", lambda: erase(case, [paths[2]], "A benchmark"))
+    paths[2].unlink()
 
 
 def main() -> None:
