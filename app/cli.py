@@ -48,7 +48,7 @@ def main(context: click.Context) -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows takes only the letters of one code page
         sys.stdout.reconfigure(errors="backslashreplace")
-    # The libraries make many objects as they load, and collecting among them would take a sixth of a search.
+    # The libraries make many objects as they load, and collecting among them would slow each start and exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")

@@ -109,7 +109,7 @@ def compile_model(model: ModelFile, pixels: np.ndarray, out: Path) -> ModelFile:
     """`pixels` are at least two crops like those that the model will see. More than `SAMPLE` are thinned out."""
 
     def finish(graph: onnx.ModelProto) -> bytes:
-        share_weights((graph := deepcopy(graph)).graph, arrays_of(exact), weights)
+        share_weights((graph := deepcopy(graph)).graph, folded, weights)
         without_notes(graph.graph)
         return bytes(graph.SerializeToString())
 
@@ -121,6 +121,7 @@ def compile_model(model: ModelFile, pixels: np.ndarray, out: Path) -> ModelFile:
     calibration, check = np.array_split(pixels, 2)
     with quiet():
         exact = export(model, pixels[:2])
+    folded = arrays_of(exact)
     features = describe(wide := finish(exact), check)
     harmless = change(features, describe(wide, shifted(check))) + 1e-12
     for bits in WEIGHT_BITS:

@@ -115,7 +115,8 @@ def make_plan(
         raise FaimError(f"The pattern {pattern} fits no file. It must cover a path's end, the file's ending included.")
     if table:
         plan.given, plan.unmatched = table.match(plan.source_of)
-    with case.connect() as db:
-        for source in sources if table or plan.new_pattern else ():
-            plan.recall_given(db, source)
+    if table or plan.new_pattern:
+        with case.connect() as db:
+            for source in sources:
+                plan.recall_given(db, source)
     return plan
