@@ -12,10 +12,12 @@ from typing import Any
 
 import click
 
-from app.commands import cases, models, records
+from app.commands import gallery, models, records, searches
 from app.commands.shared import PATH
-from app.wording import explain, printable
+from app.wording import explain
+from faim_core import __version__
 from faim_core.errors import FaimError
+from faim_core.text import printable
 
 
 class Commands(click.Group):
@@ -39,7 +41,7 @@ def show_window(case: Path | None) -> None:
 
 
 @click.group(cls=Commands, invoke_without_command=True)
-@click.version_option(package_name="faim")
+@click.version_option(__version__)
 @click.pass_context
 def main(context: click.Context) -> None:
     """Find candidates for a person among folders of crops, even across a change of clothes.
@@ -64,7 +66,7 @@ def open_case(case: Path) -> None:
     show_window(case)
 
 
-for module in (cases, records, models):
+for module in (gallery, searches, records, models):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

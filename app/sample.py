@@ -23,8 +23,8 @@ def open_sample() -> Case:
     if not (folder := home / "Sample case").exists():
         shutil.rmtree(home / "partial", ignore_errors=True)
         Case.create(home / "partial", PURPOSE, STARTER_MODEL).folder.rename(folder)
-    return Case(folder)
+    return Case.open(folder)
 
 
 def is_sample(case: Case) -> bool:
-    return case.about["purpose"] == PURPOSE
+    return case.purpose == PURPOSE

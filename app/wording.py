@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import json
-import re
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from faim_core.errors import FaimError
+from faim_core.text import counted
 
 if TYPE_CHECKING:
-    from faim_core.case.log import Entry
+    from faim_core.case.ingest.planning import Preview
+    from faim_core.case.records.erasure_plan import ErasurePlan
+    from faim_core.case.records.events import Event
+    from faim_core.case.records.log import Entry
+    from faim_core.case.records.status import Status
+    from faim_core.case.records.verification import Verification
 
 CAUTION = "These are candidates for a person to review. Feasibility is not a probability of identity."
-WEAK = "Even the best candidate is no closer than strangers in this gallery usually are. The person may be absent."
-
-
-def printable(text: object) -> str:
-    """A name with its control characters and undecodable bytes replaced, so that it cannot steer a terminal."""
-    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", str(text))
+MOST_NAMED = 20  # paths in one list
 
 
 def explain(error: BaseException) -> str:
@@ -28,31 +29,39 @@ def explain(error: BaseException) -> str:
     return f"FAIM met an unexpected error ({error!r}). Try again, and report it if it comes back."
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def tally(status: Status) -> str:
+    duplicates = counted(status.duplicates, "duplicate")
+    found = counted(status.found, "file")
+    return f"{found} found: {status.indexed:,} indexed, {duplicates}, {len(status.skipped):,} skipped"
 
 
-def tally(status: dict[str, Any]) -> str:
-    duplicates = counted(status["duplicates"], "duplicate")
-    found = counted(status["found"], "file")
-    return f"{found} found: {status['indexed']:,} indexed, {duplicates}, {len(status['skipped']):,} skipped"
+def verification_lines(found: Verification) -> list[str]:
+    checked = f"Checked the log to entry {found.entries:,} and {counted(found.originals, 'original')}."
+    verdict = "What could be checked is as recorded." if found.warnings else "All is as recorded."
+    return [checked, *found.warnings, *(found.problems or [f"{verdict} The log's head is {found.head}."])]
 
 
-def verification_lines(found: dict[str, Any]) -> list[str]:
-    lines = [f"Checked the log to entry {found['entries']:,} and {counted(found['originals'], 'original')}."]
-    if found["offline"]:
-        lines.append(f"Not checked, since their source is offline: {counted(found['offline'], 'original')}.")
-    return [*lines, *(found["problems"] or [f"All is as recorded. The log's head is {found['head']}."])]
-
-
-def log_line(entry: Entry) -> str:
-    brief = {name: value for name, value in entry.details.items() if name not in ("results", "hashes")}
+def log_line(entry: Entry[Event]) -> str:
+    details = entry.as_written()["details"]
+    brief = {name: value for name, value in details.items() if name not in ("results", "hashes", "leftovers")}
     return f"{entry.id:4} {entry.time} {entry.operator}: {entry.action} {json.dumps(brief, ensure_ascii=False)}"
 
 
-def preview_summary(seen: dict[str, Any]) -> str:
-    cameras = ", ".join(f"{name} ({count:,})" for name, count in list(seen["cameras"].items())[:20]) or "unknown"
-    files = (
-        f"{counted(seen['found'], 'file')}, {seen['with_time']:,} with a time, in {counted(seen['tracks'], 'track')}"
-    )
+def preview_summary(seen: Preview) -> str:
+    cameras = ", ".join(f"{name} ({count:,})" for name, count in list(seen.cameras.items())[:MOST_NAMED]) or "unknown"
+    files = f"{counted(seen.found, 'file')}, {seen.with_time:,} with a time, in {counted(seen.tracks, 'track')}"
     return f"{files}. Cameras: {cameras}."
+
+
+def erasure_lines(plan: ErasurePlan) -> Iterator[str]:
+    """What an erasure would take."""
+    yield f"This takes {counted(len(plan.keys), 'picture')}, with {counted(len(plan.crops), 'crop')}."
+    yield from plan.paths[:MOST_NAMED]
+    if len(plan.paths) > MOST_NAMED:
+        yield f"and {len(plan.paths) - MOST_NAMED:,} more."
+    if plan.verdicts or plan.notes:
+        yield f"It takes {counted(plan.verdicts, 'verdict')} and {counted(plan.notes, 'note')}."
+    if plan.searches:
+        yield f"It takes the results of {counted(plan.searches, 'search')} that started from them."
+    if plan.frames_left:
+        yield f"It leaves {counted(plan.frames_left, 'other crop')} of the same sightings, with their verdicts."

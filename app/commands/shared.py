@@ -3,23 +3,38 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from app.wording import printable
+from faim_core.errors import FaimError
+from faim_core.jobs import Job, Progress
 from faim_core.matching.options import CLOTHES, METHODS
 from faim_core.model.embedder import RUNTIMES
+from faim_core.text import printable
 from resources import STARTER_MODEL
 
 if TYPE_CHECKING:
     from faim_core.case.case import Case
 
-PATH = click.Path(path_type=Path, readable=False)
+
+class NonEmptyPath(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """An unset variable in a script leaves an empty path, which Python would read as the current folder."""
+        if not str(value).strip():
+            raise FaimError(f"{param.human_readable_name if param else 'A path'} is empty. Name a file or folder.")
+        return super().convert(value, param, ctx)
+
+
+PATH = NonEmptyPath(path_type=Path, readable=False)
+KEY_OR_PATH = NonEmptyPath(path_type=str, readable=False)
 
 case_argument = click.argument("folder", metavar="CASE", type=PATH)
+subject_option = click.option("--subject", metavar="NAME", help="The person sought.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 model_option = click.option("--model", type=PATH, default=STARTER_MODEL, help="A model file. [default: the starter]")
 method_option = click.option(
@@ -40,8 +55,29 @@ runtime_option = click.option(
 def open_case(folder: Path) -> Case:
     from faim_core.case.case import Case
 
-    return Case(folder)
+    return Case.open(folder)
 
 
-def report(document: dict[str, Any], lines: Iterable[str], as_json: bool) -> None:
-    click.echo(json.dumps(document) if as_json else "\n".join(map(printable, lines)))
+@contextmanager
+def progress_bar() -> Iterator[Job]:
+    """A job whose progress goes to standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield Job()
+        return
+    from tqdm import tqdm
+
+    def show(progress: Progress) -> None:
+        if progress.stage != bar.desc:
+            bar.set_description_str(progress.stage)
+            bar.reset(progress.total)
+        bar.update(progress.done - bar.n)
+
+    with tqdm(unit=" files", leave=False) as bar:
+        yield Job(show)
+
+
+def report(document: object, lines: Iterable[str], as_json: bool) -> None:
+    """`document` is a record of the core, or a dictionary that may hold some."""
+    from faim_core.case.records.base import plain
+
+    click.echo(json.dumps(plain(document)) if as_json else "\n".join(map(printable, lines)))

@@ -1,197 +1,370 @@
-"""Creating and opening a case, and reading what it holds."""
+"""`Case`, the one door to a case. docs/python.md is its manual.
+
+Methods import what they need when they run, so that reading a case loads neither NumPy nor the matcher.
+"""
 
 from __future__ import annotations
 
-import hashlib
-import json
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass
+import threading
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-from filelock import FileLock, Timeout
-from sqlite_utils import Database
-
-from faim_core.case import log, store
-from faim_core.case.browsing import Filter
-from faim_core.case.clocks import Clock, cameras, read_clocks
-from faim_core.case.paths import below
+from faim_core.case.folder import DATABASE, CaseFolder
+from faim_core.case.paths import PathLike, resolved
+from faim_core.case.records import cameras, crops, log, marking, status, subjects, verdicts
+from faim_core.case.records.crops import Crop
+from faim_core.case.records.events import Erasure, Event, VerdictGiven
+from faim_core.case.records.marking import CropName
+from faim_core.case.records.settings import Filter, Settings
+from faim_core.case.records.verdicts import Verdict
+from faim_core.case.search import query, saved
+from faim_core.case.search.query import Reference
+from faim_core.case.search.saved import Search
+from faim_core.case.store import crops as crop_rows
+from faim_core.case.store import log as log_rows
+from faim_core.case.store import sources, state
 from faim_core.errors import FaimError
-from faim_core.files import replacing
-from faim_core.intake.decode import UnreadableImageError, decode, read_bytes
-from faim_core.model.embedder import Embedder, make_embedder
-from faim_core.model.file import ModelFile
+from faim_core.jobs import Job
 
-DATABASE = "case.db"
-# A standing person's crop is tall. A wide picture of some size is a whole frame, in which no one would be found.
-WHOLE_FRAMES = "SELECT path FROM gallery WHERE width >= height AND width >= 320 ORDER BY path"
+if TYPE_CHECKING:
+    from faim_core.case.ingest.indexing import Indexed
+    from faim_core.case.ingest.planning import Preview
+    from faim_core.case.ingest.relinking import Relinked
+    from faim_core.case.pictures import Picture
+    from faim_core.case.records.erasure import ErasureOutcome
+    from faim_core.case.records.erasure_plan import ErasurePlan
+    from faim_core.case.records.verification import Verification
+    from faim_core.case.report.export import ToPdf, Written
+    from faim_core.case.search.replay import Replayed
+    from faim_core.case.search.searcher import Searcher
 
-
-@dataclass(frozen=True)
-class Crop:
-    id: int
-    path: Path
-    sha256: str
-    width: int
-    height: int
-    reliability: float
-    camera: str | None
-    time: str | None
+SubjectName = str | int  # its name or its number
+SearchName = Search | int | None  # None is the latest
 
 
-def read_crops(db: Database, ids: Iterable[int]) -> dict[int, Crop]:
-    sql = """SELECT id, path, sha256, width, height, reliability, camera, time
-        FROM gallery WHERE id IN (SELECT value FROM json_each(?))"""
-    rows = db.execute(sql, [json.dumps(list(ids))])
-    clocks = read_clocks(db)
-    return {
-        id: Crop(
-            id,
-            Path(os.fsdecode(path)),
-            sha256,
-            width,
-            height,
-            reliability,
-            camera,
-            clocks.get(camera, Clock()).correct(time),
-        )
-        for id, path, sha256, width, height, reliability, camera, time in rows
-    }
+class Changes(NamedTuple):
+    """Counts that only grow. Compare two readings to learn what any program has done to the case between them."""
+
+    entries: int
+    erasures: int
 
 
-def model_path(folder: Path, sha256: str) -> Path:
-    return folder / f"model-{sha256[:12]}.safetensors"
+def several(given: object) -> list[Any]:
+    """One path is not a list of its letters."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str | os.PathLike) else [given]
 
 
-def keep_model(model: Path, folder: Path) -> str:
-    """Copy a model into a case, and return its hash."""
-    sha256 = hashlib.sha256(data := model.read_bytes()).hexdigest()
-    with replacing(model_path(folder, sha256)) as copy:
-        copy.write(data)
-    return sha256
+def number_of(search: SearchName) -> int | None:
+    return search.id if isinstance(search, Search) else search
 
 
 class Case:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder.resolve()
-        if not (self.folder / DATABASE).is_file():
-            raise FaimError(f"There is no case at {folder}. Check the path, or create a new case there.")
-        self.about = store.open_store(self.folder / DATABASE)
-        self.model = ModelFile.open(model_path(self.folder, self.about["model"]))
+    """Any thread may use it, and it holds nothing open. Slow methods take a `Job`, for progress and cancelling."""
+
+    def __init__(self, files: CaseFolder) -> None:
+        self._files = files
+        self._searcher: Searcher | None = None
+        self._searching = threading.Lock()
+        self.folder = files.path
+        self.purpose = files.about["purpose"]
+        self.reference = files.about["reference"]
 
     @staticmethod
-    def create(folder: Path, purpose: str, model: Path, reference: str = "") -> Case:
-        """The case keeps its own copy of the model, so that its features can always be made again."""
-        if not purpose.strip():
-            raise FaimError("The purpose is empty. Say why this case exists.")
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise FaimError(f"{folder} already exists and is not an empty folder. Choose a new name for the case.")
-        ModelFile.open(model)
-        texts = {"purpose": purpose, "reference": reference}
-        about = {name: os.fsencode(text).decode(errors="replace") for name, text in texts.items()}
-        partial = folder.resolve() / "partial.db"
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            folder.chmod(0o700)
-            about["model"] = keep_model(model, folder)
-            store.create(partial)
-            with store.connect(partial) as db, store.transaction(db):
-                db.conn.executemany("INSERT INTO about VALUES (?, ?)", about.items())
-                log.append(db, "creation", about)
-            partial.rename(folder / DATABASE)
-        except (OSError, FaimError) as error:
-            for path in [*folder.glob("model-*"), *folder.glob("partial.db*")]:
-                path.unlink()
-            raise FaimError(
-                f"Cannot create {folder}: {getattr(error, 'strerror', error)}. Choose another place."
-            ) from error
-        return Case(folder)
+    def open(folder: PathLike) -> Case:
+        """This changes nothing. A case of an older format is converted when it is first written to."""
+        if not (resolved(folder) / DATABASE).is_file():
+            raise FaimError(f"There is no case at {folder}. Check the path, or create a new case there.")
+        return Case(CaseFolder(resolved(folder)))
 
-    def connect(self) -> AbstractContextManager[Database]:
-        return store.connect(self.folder / DATABASE)
+    @staticmethod
+    def create(folder: PathLike, purpose: str, model: PathLike | None = None, reference: str = "") -> Case:
+        from faim_core.case.creating import create
+        from faim_core.model.default import default_model
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Hold the right to change the gallery. The system frees it if the process dies."""
-        try:
-            held = FileLock(self.folder / "write.lock", mode=0o600).acquire(timeout=0)
-        except Timeout as error:
-            raise FaimError(f"{self.folder} is being changed elsewhere. Wait for that to finish.") from error
-        with held:
-            with self.connect() as db:
-                self.check_model(db)
-            yield
+        create(resolved(folder), purpose, default_model() if model is None else Path(model), reference)
+        return Case.open(folder)
 
-    def embedder(self, crops: int, runtime: str = "auto") -> Embedder:
-        if self.model.sha256() != self.about["model"]:
-            raise FaimError(f"{self.model.path} is not the model that this case was made with. Put that one back.")
-        return make_embedder(self.model, crops, runtime)
+    @property
+    def read_only(self) -> bool:
+        return self._files.read_only
 
-    def check_model(self, db: Database) -> None:
-        """Features of two models must never meet."""
-        if db.execute("SELECT value FROM about WHERE name = 'model'").fetchone()[0] != self.about["model"]:
-            raise FaimError("This case has been given another model meanwhile. Close it and open it again.")
+    def upgrade(self) -> None:
+        """Convert an older format now, as the first writing would. A read-only case is left as it is."""
+        if not self.read_only:
+            self._files.upgrade()
 
-    def crop_ids(self) -> list[int]:
-        with self.connect() as db:
-            return Filter().crop_ids(db)
+    # Reading
 
-    def crops(self, ids: Iterable[int]) -> dict[int, Crop]:
-        with self.connect() as db:
-            return read_crops(db, ids)
+    def status(self) -> status.Status:
+        with self._files.reading() as db:
+            return status.read_status(self._files, db)
 
-    def thumbnails(self, ids: Iterable[int]) -> dict[int, bytes]:
-        sql = "SELECT crop, thumbnail FROM contents WHERE crop IN (SELECT value FROM json_each(?))"
-        with self.connect() as db:
-            return dict(db.execute(sql, [json.dumps(list(ids))]))
+    def changes(self) -> Changes:
+        with self._files.reading() as db:
+            return Changes(state.read(db).entries, log_rows.count(db, Erasure.action))
 
-    def original(self, path: Path, sha256: str) -> bytes | None:
-        """A crop's file, wherever it is now, or its thumbnail if the file is out of reach or was altered."""
-        with self.connect() as db:
-            moved = db.execute("SELECT path FROM gallery WHERE sha256 = ?", [sha256]).fetchone()
-            kept = db.execute(
-                "SELECT thumbnail FROM contents JOIN crops ON crop = id WHERE sha256 = ?", [sha256]
-            ).fetchone()
-        with suppress(UnreadableImageError):
-            data = read_bytes(Path(os.fsdecode(moved[0])) if moved else path)
-            if hashlib.sha256(data).hexdigest() == sha256:
-                return data
-        return kept[0] if kept else None
+    def gallery(self, only: Filter | None = None) -> list[int]:
+        """The numbers of the gallery's crops, in the order in which they were indexed."""
+        with self._files.reading() as db:
+            return crops.gallery_ids(db, (only or Filter()).checked([each.path for each in sources.read_all(db)]))
 
-    def picture(self, path: Path, sha256: str) -> np.ndarray | None:
-        return decode(data) if (data := self.original(path, sha256)) else None
+    def crops(self, names: Iterable[int | str]) -> list[Crop]:
+        """By their numbers or keys, in the order given. Those that the case does not hold are left out."""
+        names = list(names)
+        with self._files.reading() as db:
+            ids = crop_rows.ids_of(db, [name for name in names if isinstance(name, str)])
+            by_id = crops.read_by_id(db, ids + [int(name) for name in names if not isinstance(name, str)])
+        found: dict[int | str, Crop] = {name: crop for crop in by_id.values() for name in (crop.id, crop.key)}
+        return [found[name] for name in names if name in found]
 
-    def status(self) -> dict[str, Any]:
-        """Every file is accounted for: found = indexed + duplicates + len(skipped)."""
-        count = "SELECT count(*) FROM files WHERE path > ? AND path < ?"
-        with self.connect() as db, db.atomic():
-            found, readable, indexed = db.execute(
-                "SELECT count(*), count(crop), count(DISTINCT crop) FROM files"
-            ).fetchone()
-            skipped = db.execute("SELECT path, reason FROM files WHERE crop IS NULL ORDER BY path").fetchall()
-            sources = [
-                {
-                    "path": path,
-                    "found": db.execute(count, below(path)).fetchone()[0],
-                    "online": Path(path).is_dir(),
-                }
-                for path in [os.fsdecode(path) for (path,) in db.execute("SELECT path FROM sources ORDER BY path")]
-            ]
-            frames = [os.fsdecode(path) for (path,) in db.execute(WHOLE_FRAMES)]
-            seen_by, erased = cameras(db), db.execute("SELECT count(*) FROM erased").fetchone()[0]
-        return {
-            "found": found,
-            "indexed": indexed,
-            "duplicates": readable - indexed,
-            "skipped": [{"path": os.fsdecode(path), "reason": reason} for path, reason in skipped],
-            "whole_frames": frames,
-            "erased": erased,
-            "cameras": seen_by,
-            "purpose": self.about["purpose"],
-            "reference": self.about["reference"],
-            "sources": sources,
-            "model": {"sha256": self.about["model"], "card": self.model.card},
+    def thumbnails(self, numbers: Iterable[int]) -> dict[int, bytes]:
+        """JPEG files, by the crops' numbers."""
+        with self._files.reading() as db:
+            return crop_rows.thumbnails(db, numbers)
+
+    def picture(self, crop: Crop) -> Picture:
+        from faim_core.case.pictures import picture_of
+
+        with self._files.reading() as db:
+            return picture_of(db, crop)
+
+    def coverage(self) -> dict[tuple[str | None, str | None], int]:
+        """How many crops each camera has on each day. None stands for an unknown camera or day."""
+        with self._files.reading() as db:
+            return crops.coverage(db)
+
+    # The gallery
+
+    def preview(
+        self,
+        folders: PathLike | Iterable[PathLike],
+        pattern: str | None = None,
+        metadata: PathLike | None = None,
+        job: Job | None = None,
+    ) -> Preview:
+        """The cameras, times and tracks that `index` would read."""
+        from faim_core.case.ingest.planning import make_plan
+
+        with self._files.reading() as db:
+            return make_plan(self._files, db, several(folders), pattern, metadata, job or Job()).preview(db)
+
+    def index(
+        self,
+        folders: PathLike | Iterable[PathLike],
+        pattern: str | None = None,
+        metadata: PathLike | None = None,
+        runtime: str = "auto",
+        job: Job | None = None,
+    ) -> Indexed:
+        """Add or refresh folders. If it is cancelled, it keeps what is done and returns as usual."""
+        from faim_core.case.ingest.indexing import index
+
+        return index(self._files, several(folders), pattern, metadata, runtime, job or Job())
+
+    def add_box(self, path: PathLike, box: Sequence[int], job: Job | None = None) -> Crop:
+        """Make a crop of one person in an indexed picture. The box is left, top, width and height."""
+        from faim_core.case.ingest.upkeep import add_box
+
+        return self.crops([add_box(self._files, path, query.checked_box(box), job or Job())])[0]
+
+    def drop_offline(self, folders: PathLike | Iterable[PathLike], job: Job | None = None) -> int:
+        """Take the offline files under those folders out of the gallery. Return how many there were."""
+        from faim_core.case.ingest.upkeep import drop_offline
+
+        return drop_offline(self._files, several(folders), job or Job())
+
+    def relink(self, old: PathLike, new: PathLike, allow_missing: bool = False, job: Job | None = None) -> Relinked:
+        from faim_core.case.ingest.relinking import relink
+
+        return relink(self._files, old, new, allow_missing, job or Job())
+
+    def set_clock(self, camera: str, zone: str | None = None, offset: int | None = None) -> cameras.Clock:
+        """Change what is given, and keep the rest. `offset` is the seconds to add, and an empty zone is no zone."""
+        with self._files.writing() as db:
+            return cameras.set_clock(db, camera, zone, offset)
+
+    def merge_cameras(self, camera: str, into: str, job: Job | None = None) -> None:
+        from faim_core.case.ingest.upkeep import merge_cameras
+
+        merge_cameras(self._files, camera, into, job or Job())
+
+    def change_model(self, model: PathLike, runtime: str = "auto", job: Job | None = None) -> None:
+        """Try it, make its features for every crop, and only then switch. The case's own model mends a damaged copy."""
+        from faim_core.case.ingest.models import change_model
+
+        change_model(self._files, Path(model), runtime, job or Job())
+
+    # Searching
+
+    def _get_searcher(self) -> Searcher:
+        from faim_core.case.search.searcher import Searcher
+
+        self._searcher = self._searcher or Searcher(self._files)
+        return self._searcher
+
+    def warm_up(self) -> None:
+        """Load the matcher's code now, so that the first search need not."""
+        from faim_core.case.search.ranking import warm_up
+
+        with self._searching:
+            self._get_searcher()
+            warm_up()
+
+    def search(
+        self,
+        pictures: Reference | Iterable[Reference] = (),
+        subject: SubjectName | None = None,
+        *,
+        top: int = 20,
+        method: str = "kr",
+        clothes: str = "any",
+        only: Filter | None = None,
+        job: Job | None = None,
+    ) -> Search:
+        """The pictures show one person. The subject is made if it is new; without one, an unnamed one is."""
+        from faim_core.case.search.requests import new_search
+
+        settings = Settings(top=top, method=method, clothes=clothes, only=only or Filter())
+        self._files.upgrade()
+        with self._files.reading() as db:
+            request = new_search(db, several(pictures), subject, settings)
+        with self._searching:
+            return self._get_searcher().search(request, job or Job())
+
+    def refine(
+        self,
+        search: SearchName = None,
+        *,
+        add: Reference | Iterable[Reference] = (),
+        remove: Reference | Iterable[Reference] = (),
+        reject: CropName | Iterable[CropName] = (),
+        restore_links: bool = False,
+        top: int | None = None,
+        method: str | None = None,
+        clothes: str | None = None,
+        only: Filter | None = None,
+        job: Job | None = None,
+    ) -> Search:
+        """Search again for the same subject, with what is given changed. `reject` names wrong links."""
+        from faim_core.case.search.requests import refinement
+
+        given = {
+            "top": top,
+            "method": method,
+            "clothes": clothes,
+            "only": only,
+            "rejected": () if restore_links else None,
         }
+        changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        self._files.upgrade()
+        with self._files.reading() as db:
+            request = refinement(db, number_of(search), several(add), several(remove), several(reject), changes)
+        with self._searching:
+            return self._get_searcher().search(request, job or Job())
+
+    def searches(self) -> list[subjects.SearchSummary]:
+        with self._files.reading() as db:
+            return subjects.list_searches(db)
+
+    def open_search(self, search: SearchName = None) -> Search:
+        """A logged search, with its crops' places, cameras and times as they are now. This is not logged."""
+        with self._files.reading() as db:
+            return saved.open_search(db, number_of(search))
+
+    def replay(self, search: Search | int) -> Replayed:
+        from faim_core.case.search.replay import replay
+
+        with self._searching:
+            return replay(self._get_searcher(), search.id if isinstance(search, Search) else search)
+
+    # Subjects and verdicts
+
+    def subjects(self) -> list[verdicts.Subject]:
+        with self._files.reading() as db:
+            return verdicts.read_subjects(db)
+
+    def latest_search(self, subject: SubjectName | None = None) -> int:
+        """The number of a subject's last search that has not been undone."""
+        with self._files.reading() as db:
+            return subjects.find_subject(db, subject).latest_search.id
+
+    def rename_subject(self, subject: SubjectName, name: str) -> None:
+        with self._files.writing() as db:
+            subjects.rename_subject(db, subject, name)
+
+    def mark(
+        self,
+        crop: CropName,
+        verdict: str | None,
+        note: str = "",
+        search: SearchName = None,
+        reviewer: str | None = None,
+    ) -> VerdictGiven:
+        """Give a verdict on the sighting that the search listed with that crop. None withdraws the reviewer's own."""
+        with self._files.writing() as db:
+            return marking.mark(db, crop, verdict, note, number_of(search), reviewer)
+
+    def verdicts(self, subject: SubjectName | None = None) -> list[Verdict]:
+        """Those that stand, of every reviewer, for that subject or for all."""
+        with self._files.reading() as db:
+            return verdicts.current_verdicts(db, None if subject is None else subjects.find_subject(db, subject).id)
+
+    def timeline(self, subject: SubjectName | None = None) -> list[Verdict]:
+        """The possible and unsure ones, in the order of corrected time. Those without a time come last."""
+        return verdicts.timeline(self.verdicts(subject))
+
+    def undo(self, subject: SubjectName | None = None) -> marking.Undone:
+        """Take back this account's last verdict or further search for that subject, or for the latest."""
+        with self._files.writing() as db:
+            return marking.undo(db, subject)
+
+    # The record
+
+    def log(self) -> list[log.Entry[Event]]:
+        with self._files.reading() as db:
+            return list(log.entries(db, Event))
+
+    def verify(self, head: str | None = None, job: Job | None = None) -> Verification:
+        """`head` is a hash that the log must hold, such as one from an earlier report."""
+        from faim_core.case.records.verification import verify
+
+        return verify(self._files, head, job or Job())
+
+    def repair(self, job: Job | None = None) -> int:
+        """Make damaged features, thumbnails, cameras, times and sightings again. Return how many crops had damage."""
+        from faim_core.case.ingest.upkeep import repair
+
+        return repair(self._files, job or Job())
+
+    def report(
+        self,
+        out: PathLike,
+        subject: SubjectName | None = None,
+        show_intermediaries: bool = False,
+        to_pdf: ToPdf | None = None,
+        job: Job | None = None,
+    ) -> Written:
+        """The ending of `out` chooses .html, .csv or .pdf. A PDF needs `to_pdf`, such as `app.pdf.to_pdf`."""
+        from faim_core.case.report.export import export
+
+        return export(self._files, out, subject, show_intermediaries, to_pdf, job or Job())
+
+    def plan_erasure(self, names: CropName | Iterable[CropName], job: Job | None = None) -> ErasurePlan:
+        """What erasing those crops, files or folders would take. This changes nothing."""
+        from faim_core.case.records.erasure_plan import plan_erasure
+
+        with self._files.reading() as db:
+            return plan_erasure(db, several(names), job or Job())
+
+    def erase(
+        self, names: ErasurePlan | CropName | Iterable[CropName], reason: str, job: Job | None = None
+    ) -> ErasureOutcome:
+        """Remove for good all that the case derived from them. Check the outcome's `unfinished`."""
+        from faim_core.case.ingest.upkeep import erase
+        from faim_core.case.records.erasure_plan import ErasurePlan
+
+        self._files.upgrade()
+        plan = names if isinstance(names, ErasurePlan) else self.plan_erasure(names, job)
+        return erase(self._files, plan, reason, job or Job())

@@ -5,11 +5,14 @@ from __future__ import annotations
 import os
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 
+from faim_core.errors import InputError
 
-def stored_path(path: bytes | str) -> PurePath:
+PathLike = str | os.PathLike[str]
+
+
+def stored_path(path: str) -> PurePath:
     """A stored path is absolute, so its first character tells its system."""
-    text = os.fsdecode(path)
-    return PurePosixPath(text) if text.startswith("/") else PureWindowsPath(text)
+    return PurePosixPath(path) if path.startswith("/") else PureWindowsPath(path)
 
 
 def prefix(folder: str) -> str:
@@ -18,14 +21,35 @@ def prefix(folder: str) -> str:
     return folder.removesuffix(separator) + separator
 
 
-def below(folder: PurePath | str) -> tuple[bytes, bytes]:
-    """The range of stored paths that lie under a folder."""
-    start = os.fsencode(prefix(str(folder)))
-    return start, start[:-1] + bytes([start[-1] + 1])
+def within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(prefix(folder))
 
 
-def spellings(path: Path) -> list[str]:
+def moved(path: str, old: str, new: str) -> str:
+    """Where a path is once the folder `old` has become `new`. The two may be of different systems."""
+    if path == old:
+        return new
+    before = prefix(old)
+    if not path.startswith(before):
+        return path
+    after = prefix(new)
+    return after + path.removeprefix(before).replace(before[-1], after[-1])
+
+
+def resolved(path: PathLike) -> Path:
+    """An absolute path with its links followed. Unlike `Path.resolve`, this survives a loop of links."""
+    text = os.fspath(path)
+    if not text.strip() or "\0" in text:
+        raise InputError(f"{text!r} is not a path. Name a file or folder.")
+    return Path(os.path.realpath(text))
+
+
+def spellings(path: PathLike) -> list[str]:
     """The names under which a path that a user typed may be stored: as it stands, and with its links followed."""
-    plain, as_typed = Path(os.path.normpath(path.absolute())), stored_path(path.as_posix())
-    names = [plain, plain.parent.resolve() / plain.name, path.resolve(), *[as_typed] * as_typed.is_absolute()]
+    followed = resolved(path)
+    plain = Path(os.path.normpath(Path(path).absolute()))
+    names: list[PurePath] = [plain, resolved(plain.parent) / plain.name, followed]
+    as_typed = stored_path(Path(path).as_posix())
+    if as_typed.is_absolute():
+        names.append(as_typed)
     return list(dict.fromkeys(map(str, names)))

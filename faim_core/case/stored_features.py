@@ -1,38 +1,53 @@
-"""Crops' features as the database holds them: three directions, at one byte a dimension."""
+"""Between the model's features and the bytes that the store holds."""
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 import numpy as np
-from sqlite_utils import Database
 
-from faim_core.features import SPACES, Features
+from faim_core.case.store import features
+from faim_core.case.store.sql import Connection
+from faim_core.features import Features
 from faim_core.matching.vectors import Vectors
-from faim_core.model.architecture import DIMENSIONS
 
-LABELS = "SELECT reliability, camera, track FROM json_each(?) CROSS JOIN gallery ON gallery.id = value"
-VECTORS = "SELECT features FROM json_each(?) CROSS JOIN contents ON crop = value"  # a cross join keeps the order
+LABELS = np.dtype([("reliability", np.float32), ("camera", np.int64), ("track", np.int64)])
 
 
-def pack(features: Features) -> list[bytes]:
-    return [row.tobytes() for row in np.hstack([Vectors.of(getattr(features, space)).codes for space in SPACES])]
+def pack(embedded: Features) -> list[features.Packed]:
+    identity = Vectors.of(embedded.identity).codes
+    clothes = Vectors.of(embedded.clothes).codes
+    rows = zip(embedded.reliability.tolist(), map(bytes, identity), map(bytes, clothes))
+    return list(map(features.Packed._make, rows))
+
+
+def matrix(rows: list[bytes]) -> np.ndarray:
+    return np.frombuffer(b"".join(rows), np.int8).reshape(len(rows), -1 if rows else 1)
 
 
 class StoredFeatures:
-    """Those crops' `Rows`. Use it inside one transaction."""
+    """Those crops as `Rows`, fetched as they are asked for. Use it inside one transaction.
 
-    def __init__(self, db: Database, ids: np.ndarray) -> None:
-        self.db, self.ids = db, ids
-        labels = np.fromiter(db.execute(LABELS, [json.dumps(ids.tolist())]), "f4, O, O")
-        self.reliability, self.camera, self.track = labels["f0"], labels["f1"], labels["f2"]
+    A crop's track is its sighting, so the frames that the matcher lets stand for one another are never two people.
+    """
+
+    def __init__(self, db: Connection, model: int, ids: np.ndarray) -> None:
+        self.db = db
+        self.model = model
+        self.ids = ids
+        labels = np.fromiter(features.labels(db, model, ids.tolist()), LABELS)
+        self.reliability = labels["reliability"]
+        self.camera = labels["camera"]
+        self.track = labels["track"]
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, rows: Any) -> Features:
-        packed = b"".join(row for (row,) in self.db.execute(VECTORS, [json.dumps(self.ids[rows].tolist())]))
-        codes = np.frombuffer(packed, np.int8).reshape(-1, len(SPACES), DIMENSIONS)
-        original, identity, clothes = codes.swapaxes(0, 1)  # the matcher gives each its unit length
-        return Features(original, identity, clothes, self.reliability[rows], self.camera[rows], self.track[rows])
+        wanted = self.ids[rows].tolist()
+        # The matcher asks for no rows to learn the features' widths, so one is read even then.
+        packed = list(features.read(self.db, self.model, wanted or self.ids[:1].tolist()))
+        identity = matrix([row.identity for row in packed])[: len(wanted)]
+        clothes = matrix([row.clothes for row in packed])[: len(wanted)]
+        unused = np.empty((len(wanted), 0))  # a case keeps no `original` feature
+        return Features(unused, identity, clothes, self.reliability[rows], self.camera[rows], self.track[rows])

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
-import stat
 import warnings
 from contextlib import suppress
 from datetime import datetime
@@ -13,10 +11,9 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from faim_core.errors import FaimError
+from faim_core.intake.discovery import UnreadableImageError, read_bytes
 from faim_core.intake.naming import Origin
 
-MAX_BYTES = 100_000_000
 MAX_PIXELS = 50_000_000
 FORMATS: tuple[str, ...] = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 UPRIGHT = {
@@ -32,23 +29,6 @@ TOO_MANY_PIXELS = f"more than {MAX_PIXELS // 10**6} million pixels"
 
 # Pillow warns about oversized pictures and damaged EXIF. The first is refused here and the second is harmless.
 warnings.filterwarnings("ignore", module=r"PIL\.")
-
-
-class UnreadableImageError(FaimError):
-    """Its text is the reason alone, to be shown beside the file's name."""
-
-
-def read_bytes(path: Path | str) -> bytes:
-    try:
-        status = os.stat(path)  # noqa: PTH116 - making a Path takes as long as reading a crop
-        if not stat.S_ISREG(status.st_mode):
-            raise UnreadableImageError("not a regular file")
-        if status.st_size > MAX_BYTES:
-            raise UnreadableImageError(f"larger than {MAX_BYTES // 10**6} MB")
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-            return file.read()
-    except OSError as error:
-        raise UnreadableImageError(f"cannot be read: {error.strerror}") from error
 
 
 def decode(data: bytes) -> np.ndarray:
@@ -76,7 +56,7 @@ def decode_with_exif(data: bytes) -> tuple[np.ndarray, Origin]:
         raise UnreadableImageError("not a JPEG, PNG, WebP, BMP, TIFF or HEIC image") from error
     except Image.DecompressionBombError as error:
         raise UnreadableImageError(TOO_MANY_PIXELS) from error
-    except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError, OverflowError) as error:
         raise UnreadableImageError(
             f"{'truncated' if 'truncated' in str(error).lower() else 'damaged'} {kind}"
         ) from error

@@ -1,33 +1,60 @@
-"""Finding every file under a folder, and hashing files."""
+"""Finding every file under a folder, and reading and hashing files. None of it needs NumPy, which is slow to load."""
 
 from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+import stat
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from faim_core.intake.decode import UnreadableImageError, read_bytes
+from faim_core.errors import FaimError
+from faim_core.jobs import Job
 from faim_core.parallel import ahead, chunks
+
+MAX_BYTES = 100_000_000  # of a file that is read whole
+BLOCK = 1 << 20  # bytes that are hashed at a time
+HASH_BATCH = 256
+LEAVES_SOURCE = "a link that leads out of the folder; add its target as a source if it belongs to the case"
+
+
+class UnreadableImageError(FaimError):
+    """Its text is the reason alone, to be shown beside the file's name."""
 
 
 class Found(NamedTuple):
     path: str
     size: int = -1
-    modified: int = -1  # nanoseconds; it tells whether a file changed, never when a picture was taken
+    modified: int = -1  # it tells whether a file changed, never when a picture was taken
     problem: str | None = None  # set for a file or folder that cannot be looked at
 
 
+def found_with(path: str, status: os.stat_result) -> Found:
+    """The time is in nanoseconds, wrapped to the 64 bits that a store can hold."""
+    return Found(path, status.st_size, (status.st_mtime_ns + 2**63) % 2**64 - 2**63)
+
+
+def stamp_of(path: Path) -> tuple[int, int] | None:
+    """A file's size and time of change."""
+    try:
+        found = found_with("", path.stat())
+    except (OSError, ValueError):
+        return None
+    return found.size, found.modified
+
+
+def leaves(path: str, real_root: str) -> bool:
+    return not Path(os.path.realpath(path)).is_relative_to(real_root)
+
+
 def discover(root: Path) -> Iterator[Found]:
-    """Walk in name order. Links are followed, and a folder is entered only once."""
-    pending, entered = [str(root)], set()
+    """Walk in name order. A link is never followed out of `root`."""
+    real_root = os.path.realpath(root)
+    pending = [(str(root), real_root)]
     while pending:
-        folder = pending.pop()
+        folder, real_folder = pending.pop()
         try:
-            if (real := os.path.realpath(folder)) in entered:
-                continue
-            entered.add(real)
             with os.scandir(folder) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name, reverse=True)
         except OSError as error:
@@ -37,24 +64,54 @@ def discover(root: Path) -> Iterator[Found]:
         while entries:
             entry = entries.pop()  # it keeps its status, which is large, for as long as it lives
             try:
-                if entry.is_dir():
-                    folders.append(entry.path)
-                else:
-                    status = entry.stat()
-                    yield Found(entry.path, status.st_size, status.st_mtime_ns)
+                is_folder = entry.is_dir()
+                if (is_folder or entry.is_symlink()) and leaves(entry.path, real_root):
+                    yield Found(entry.path, problem=LEAVES_SOURCE)
+                elif not is_folder:
+                    yield found_with(entry.path, entry.stat())
+                elif (real := os.path.realpath(entry.path)) == str(Path(real_folder, entry.name)):
+                    folders.append((entry.path, real))  # a linked folder is walked under its own name
             except OSError as error:
                 yield Found(entry.path, problem=f"cannot be read: {error.strerror}")
         pending += reversed(folders)
 
 
-def hash_file(path: str) -> str | None:
+def regular_size(path: Path | str) -> int:
+    """Opening a pipe or a device could wait for ever."""
+    status = os.stat(path)  # noqa: PTH116 - making a Path takes as long as reading a crop
+    if not stat.S_ISREG(status.st_mode):
+        raise UnreadableImageError("not a regular file")
+    return status.st_size
+
+
+def read_bytes(path: Path | str, limit: int = MAX_BYTES) -> bytes:
     try:
-        return hashlib.sha256(read_bytes(path)).hexdigest()
-    except UnreadableImageError:
+        if regular_size(path) > limit:
+            raise UnreadableImageError(f"larger than {limit // 10**6:,} MB")
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            return file.read()
+    except OSError as error:
+        raise UnreadableImageError(f"cannot be read: {error.strerror}") from error
+
+
+def hash_file(path: str) -> str | None:
+    """Its SHA-256, or None if it cannot be read. A file of any size takes little memory."""
+    digest = hashlib.sha256()
+    try:
+        left = regular_size(path)
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            while left > 0 and (block := file.read(min(left, BLOCK))):
+                digest.update(block)
+                left -= len(block)
+    except (OSError, ValueError, UnreadableImageError):
         return None
+    return digest.hexdigest()
 
 
-def hash_files(paths: Iterable[str]) -> list[str | None]:
-    """Each file's SHA-256, or None if it cannot be read. Several are read at a time, for the sake of slow disks."""
-    batches = ahead(lambda batch: list(map(hash_file, batch)), chunks(list(paths), 256), workers=3)
-    return [sha256 for batch in batches for sha256 in batch]
+def hash_files(paths: Sequence[str], job: Job) -> list[str | None]:
+    """Several are read at a time, for the sake of slow disks."""
+    hashes: list[str | None] = []
+    for batch in ahead(lambda batch: list(map(hash_file, batch)), chunks(paths, HASH_BATCH), workers=3):
+        job.step("Checking hashes", len(hashes), len(paths))
+        hashes += batch
+    return hashes

@@ -14,6 +14,8 @@ from faim_core.intake.table import label, read_table
 from faim_core.intake.times import read_times
 
 NO_VALUE = {"", "-", "n/a", "#n/a", "na", "nan", "nat", "null", "none", "unknown"}
+NO_DATE = ("0001-01-01", "1753-01-01", "9999-12-31")  # what .NET and SQL Server write for none
+LONGEST_LABEL = 255
 
 
 def parts_of(path: str) -> tuple[str, ...]:
@@ -33,7 +35,13 @@ class Metadata:
             name: {line: row[name] for line, row in rows.items() if row.get(name, "").lower() not in NO_VALUE}
             for name in Origin._fields
         }
-        times = read_times(path, cells["time"])
+        for name in ("camera", "track"):
+            if too_long := [line for line, cell in cells[name].items() if len(cell) > LONGEST_LABEL]:
+                raise FaimError(
+                    f"{path}, line {too_long[0]}: the {name} has more than {LONGEST_LABEL} characters. "
+                    "Shorten it, or close its quote."
+                )
+        times = {line: time for line, time in read_times(path, cells["time"]).items() if not time.startswith(NO_DATE)}
         cameras, tracks = ({line: label(cell) for line, cell in cells[name].items()} for name in ("camera", "track"))
         tracks = {line: track for line, track in tracks.items() if track != "-1"}  # trackers' word for none
         self.rows = [

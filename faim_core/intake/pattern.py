@@ -10,7 +10,10 @@ from pathlib import PurePath
 from faim_core.errors import FaimError
 from faim_core.intake.naming import Origin, track_in
 
-PART = re.compile(r"(\{[^{}]*\}|\*)")
+PART = re.compile(r"(\{[^{}]*\}|\*+)")
+# Between two stars, the first place where some text fits is as good as any. Trying the others would take for ever.
+BETWEEN_STARS = re.compile(r"\[\^/\]\*((?:\\.|[^\\\[(])+)(?=\[\^/\]\*)")
+LONGEST = 500
 DIRECTIVES = {"Y": r"\d{4}", "f": r"\d{1,6}", "z": r"(?:Z|[+-]\d\d:?\d\d)"} | dict.fromkeys("ymdHMS", r"\d\d")
 
 
@@ -18,24 +21,29 @@ class Pattern:
     """It is matched against the end of a path, from the start of a folder's or file's name."""
 
     def __init__(self, text: str) -> None:
-        self.text, self.time_format = text, ""
+        if len(text) > LONGEST:
+            raise FaimError(f"The pattern has more than {LONGEST} characters. Shorten it.")
+        self.text = text
+        self.time_format = ""
+        expression = BETWEEN_STARS.sub(r"(?>[^/]*?\1)", "".join(map(self.translate, PART.split(text))))
         try:
-            self.expression = re.compile(
-                "(?:^|/)" + "".join(map(self.translate, PART.split(text))) + r"\Z", re.IGNORECASE
-            )
+            self.expression = re.compile(rf"(?:^|/){expression}\Z", re.IGNORECASE)
         except re.error as error:
             raise FaimError(f"The pattern {text} names a field twice. Name each once.") from error
         if not self.expression.groupindex:
             raise FaimError(f"The pattern {text} has no field. Use {{camera}}, {{track}} or {{time:%Y%m%d_%H%M%S}}.")
 
     def translate(self, part: str) -> str:
-        if part == "*":
+        if part.startswith("*"):
             return "[^/]*"
         if part in ("{camera}", "{track}"):
             return f"(?P<{part[1:-1]}>[^/]+?)"
         if part.startswith("{time:"):
             self.time_format = part[6:-1]
-            used = set(re.findall("%(.)", self.time_format))
+            directives = re.findall("%(.?)", self.time_format)
+            used = set(directives)
+            if len(used) < len(directives):
+                raise FaimError(f"{part} names a part of the time twice. Name each once.")
             if not (used <= DIRECTIVES.keys() and used >= set("mdHM") and used & set("Yy")):
                 raise FaimError(f"{part} cannot give a time. Use %Y, %m, %d, %H and %M, and perhaps %S, %f and %z.")
             return "(?P<time>" + re.sub("%(.)", lambda found: DIRECTIVES[found[1]], re.escape(self.time_format)) + ")"

@@ -17,6 +17,7 @@ MONTH_AND_YEAR = re.compile(
 )
 ORDERS = ("dmy", "mdy", "ymd")
 DEFAULTS = (datetime(2000, 1, 1, 0, 0), datetime(2004, 3, 3, 1, 1))
+LONGEST = 100  # characters; parsing takes time that grows with the square of the length
 REMEDY = "Write times like 2026-03-02 14:05:00."
 
 
@@ -52,6 +53,8 @@ def read_times(path: Path, cells: Mapping[int, str]) -> dict[int, str]:
     """Read a column, by line. One date such as 25/03/2026 settles the order of day and month for all."""
     readings: dict[str, dict[int, str]] = {order: {} for order in ORDERS}
     for line, text in cells.items():
+        if len(text) > LONGEST:
+            raise FaimError(f"{path}, line {line}: {text[:40]}... is too long to be a time. {REMEDY}")
         ordered = NUMERIC_DATE.match(text)
         plain = None if ordered else read_one(text, ORDERS[0])
         found = {order: read_one(text, order) if ordered else plain for order in readings}

@@ -18,17 +18,22 @@ FEW = 200  # for up to so many hits, counting beats sorting
 make_chain, make_route = partial(tuple.__new__, Chain), partial(tuple.__new__, Route)
 
 
+def groups_of(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
+    """Of the rows that share a number, a search lists one: they are one sighting or, without sightings, one track."""
+    if ranking.options.sightings is not None:
+        return ranking.options.sightings[rows]
+    tracks = ranking.index.track[rows]
+    return np.where(tracks == UNKNOWN, rows, tracks)
+
+
 def best_rows(ranking: Ranking, top: int) -> np.ndarray:
-    """The nearest rows, one from each track."""
+    """The nearest rows, one from each group."""
     count = top
     while True:
         rows = smallest(ranking.distances, count)
-        tracks = ranking.index.track[rows]
-        first = tracks == UNKNOWN
-        if not first.all():
-            first[np.unique(tracks, return_index=True)[1]] = True
-        if first.sum() >= top or len(rows) < count:
-            return rows[first][:top]
+        first = np.sort(np.unique(groups_of(ranking, rows), return_index=True)[1])
+        if len(first) >= top or len(rows) < count:
+            return rows[first[:top]]
         count *= 4
 
 
@@ -45,14 +50,14 @@ def count_ahead(values: np.ndarray, places: np.ndarray) -> np.ndarray:
 
 
 def direct_ranks(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
-    """Where method "direct" lists each of those rows, or the best frame of its track."""
-    direct, track = ranking.direct, ranking.index.track
+    """Where method "direct" lists each of those rows, or the best row of its group."""
+    direct = ranking.direct
     ahead = np.flatnonzero(direct <= direct[rows].max())
-    if not ranking.index.has_tracks and len(rows) <= FEW:
+    if ranking.options.sightings is None and not ranking.index.has_tracks and len(rows) <= FEW:
         return count_ahead(direct[ahead], np.searchsorted(ahead, rows)) + 1
     ahead = ahead[np.argsort(direct[ahead], kind="stable")]
-    keys, first = np.unique(np.where(track[ahead] == UNKNOWN, ahead, track[ahead]), return_index=True)
-    own = np.searchsorted(keys, np.where(track[rows] == UNKNOWN, rows, track[rows]))
+    groups, first = np.unique(groups_of(ranking, ahead), return_index=True)
+    own = np.searchsorted(groups, groups_of(ranking, rows))
     return np.searchsorted(np.sort(first), first[own]) + 1
 
 
@@ -92,8 +97,12 @@ def describe_route(ranking: Ranking, name: str, places: np.ndarray, most: int | 
         rows, hops = [a.via[onward], *rows], [a.last_hop[onward], *hops]
     hops.insert(0, first_view.similarity(rows[0]))
     weights = links.part[picked] / links.feasibility[links.owner[picked]]
-    columns = zip(*(column.tolist() for column in rows)), zip(*(column.tolist() for column in hops)), weights.tolist()
-    chains, ends = list(map(make_chain, zip(*columns))), np.cumsum(counts).tolist()
+    is_mean = len(first_view.scans) < ranking.pictures
+    pictures = [None] * len(picked) if is_mean else first_view.nearest_probe(rows[0]).tolist()
+    intermediaries = zip(*(column.tolist() for column in rows))
+    similarities = zip(*(column.tolist() for column in hops))
+    chains = list(map(make_chain, zip(intermediaries, similarities, weights.tolist(), pictures)))
+    ends = np.cumsum(counts).tolist()
     return [chains[start:end] for start, end in zip([0, *ends], ends)]
 
 

@@ -16,6 +16,7 @@ class Chain(NamedTuple):
     intermediaries: tuple[int, ...]
     similarities: tuple[float, ...]  # one a hop, from 0 to 1
     weight: float  # this chain's share of its route's feasibility
+    query: int | None  # the query's row that made the first hop; None for the mean of several
 
 
 class Route(NamedTuple):

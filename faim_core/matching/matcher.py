@@ -40,7 +40,10 @@ class Matcher:
 
     def options(self, query: Features, given: dict[str, Any]) -> Options:
         self.index.check(query)
-        return Options(given.pop("method", self.method), **given)
+        chosen = Options(given.pop("method", self.method), **given)
+        if chosen.sightings is not None and getattr(chosen.sightings, "shape", None) != (len(self),):
+            raise InputError(f"sightings must be an array of {len(self)} numbers, one for each crop.")
+        return chosen
 
     def search(self, query: Features, top: int = 50, *, chains: int | None = 5, **options: Any) -> list[Hit]:
         """The best hits, one from each track, with up to `chains` chains a route. Several rows are one person."""

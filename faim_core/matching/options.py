@@ -29,6 +29,7 @@ class Options:
     weights: tuple[float, float, float] | None = None  # fixed feasibilities of A, B and C
     exclude: Sequence[int] | np.ndarray = ()  # rows that take no part: the query's own, and rejected intermediaries
     allowed: np.ndarray | None = None  # a mask of the rows that may be results; the others still serve as links
+    sightings: np.ndarray | None = None  # a number for each row; a search lists one row of each, not one a track
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, METHODS)

@@ -44,6 +44,7 @@ class Ranking:
         self.index, self.options = index, options
         self.own_worth = float(np.square(query.reliability).mean())
         self.excluded, self.hidden, self.spoken_for = index.exclusions(options.exclude, options.allowed)
+        self.pictures = len(query)
         self.views = self.look(query)
         by_clothes: dict[str, dict[str, float]] = {
             "any": {"clothes": 1, "identity": index.identity_weight},

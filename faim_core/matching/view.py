@@ -65,6 +65,10 @@ class View:
     def similarity(self, rows: np.ndarray) -> np.ndarray:
         return self.space.similarity(self.cosines[rows])
 
+    def nearest_probe(self, rows: np.ndarray) -> np.ndarray:
+        """Which of the scans gives each of those rows its `similarity`."""
+        return self.scans[:, rows].argmax(0)
+
     def overlap(self, theirs: Encodings) -> np.ndarray:
         """How alike the query's and each candidate's neighbourhoods are: Jaccard (Eq. 9), or cosine (Eq. 13)."""
         ours, count = self.dense[theirs.rows], len(theirs.trust)

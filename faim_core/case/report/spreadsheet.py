@@ -4,45 +4,106 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterator
 
-from faim_core.case.report.contents import Contents, Marked
+from faim_core.case.records.erased import GONE
+from faim_core.case.records.results import Result
+from faim_core.case.report.contents import Contents, Marked, Searched
 from faim_core.matching.hits import HOPS
+from faim_core.text import printable_paragraph
 
-SEARCH = ["search", "search_time", "search_operator", "query", "query_sha256", "method", "clothes", "candidates"]
-RESULT = ["rank", "path", "camera", "time", "distance", "direct_rank"]
-VERDICT = ["verdict", "note", "verdict_time", "verdict_operator", "sha256"]
-ROUTES = [f"{column}_{name}" for name in HOPS for column in ("feasibility", "chain")]
-CASE = ["purpose", "model", "model_sha256", "log_entries", "log_head"]
+Cells = dict[str, object]
+
+# Columns are only ever added at the end, since programs may read them by their place.
+COLUMNS = [
+    *["search", "search_time", "search_operator", "query", "query_sha256", "method", "clothes", "candidates"],
+    *["rank", "path", "camera", "time", "distance", "direct_rank"],
+    *["verdict", "note", "verdict_time", "verdict_operator", "sha256"],
+    *[f"{column}_{name}" for name in HOPS for column in ("feasibility", "chain")],
+    *["purpose", "model", "model_sha256", "log_entries", "log_head"],
+    *["subject", "reviewer", "crops", "camera_time", "clock_offset", "clock_zone"],
+    *[f"query_picture_{name}" for name in HOPS],
+    *["warnings", "faim_version"],
+]
 
 
 def as_text(cell: object) -> object:
     """A spreadsheet would run text that begins like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = printable_paragraph(cell)
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
 
 
-def verdict_cells(contents: Contents, hashes: dict[str, str], marked: Marked) -> Iterator[object]:
-    entry, result = marked.verdict, marked.result
-    yield from (result[name] for name in RESULT)
-    yield from (entry.details["verdict"], entry.details["note"], entry.time, entry.operator, entry.details["sha256"])
-    for route in result["routes"].values():
-        paths = route["chains"][0]["intermediaries"] if route["chains"] else []
-        yield route["feasibility"]
-        yield " > ".join(path if contents.shows(hashes[path]) else f"masked {hashes[path]}" for path in paths)
+def case_cells(contents: Contents) -> Cells:
+    return {
+        "purpose": contents.status.purpose,
+        "model": contents.status.model.name,
+        "model_sha256": contents.status.model.sha256,
+        "log_entries": contents.entries,
+        "log_head": contents.head,
+        "warnings": " ".join(contents.warnings),
+        "faim_version": contents.faim,
+    }
+
+
+def search_cells(contents: Contents, search: Searched) -> Cells:
+    made = search.made
+    return {
+        "search": made.search,
+        "search_time": search.time,
+        "search_operator": search.operator,
+        "subject": search.subject,
+        "query": "; ".join(image.path if image else GONE for image in made.images),
+        "query_sha256": "; ".join(image.sha256 if image else GONE for image in made.images),
+        "method": made.settings.method,
+        "clothes": made.settings.clothes,
+        "candidates": made.listed,
+        "warnings": " ".join(contents.warnings + search.warnings),
+    }
+
+
+def result_cells(contents: Contents, result: Result) -> Cells:
+    cells: Cells = {"rank": result.rank, "distance": result.distance, "direct_rank": result.direct_rank}
+    for name, route in result.routes.items():
+        cells[f"feasibility_{name}"] = route.feasibility
+        for chain in route.chains[:1]:
+            links = zip(chain.crops, chain.intermediaries)
+            cells[f"chain_{name}"] = " > ".join(path if contents.shows(key) else f"masked {key}" for key, path in links)
+            cells[f"query_picture_{name}"] = "" if chain.query is None else chain.query + 1
+    return cells
+
+
+def verdict_cells(contents: Contents, search: Searched, marked: Marked) -> Cells:
+    crop = marked.frames[0]
+    cells: Cells = {
+        "path": str(crop.path),
+        "sha256": crop.sha256,
+        "crops": " ".join(marked.verdict.crops),
+        "camera": crop.camera,
+        "time": crop.time,
+        "camera_time": crop.camera_time,
+        "clock_offset": crop.clock.offset,
+        "clock_zone": crop.clock.zone,
+        "verdict": marked.verdict.verdict,
+        "note": marked.verdict.note,
+        "verdict_time": marked.verdict.time,
+        "verdict_operator": marked.verdict.operator,
+        "reviewer": marked.verdict.reviewer,
+        "warnings": " ".join(contents.warnings + search.warnings + marked.warnings),
+    }
+    return cells | (result_cells(contents, marked.result) if marked.result else {})
 
 
 def write_csv(contents: Contents) -> bytes:
-    model, rows = contents.status["model"], []
-    case = [contents.status["purpose"], model["card"]["name"], model["sha256"], contents.entries, contents.head]
-    for search in contents.searches:
-        entry, details = search.entry, search.entry.details
-        query = ["; ".join(image.get(name, "[erased]") for image in details["images"]) for name in ("path", "sha256")]
-        settings = [details["settings"]["method"], details["settings"]["clothes"], len(details["results"])]
-        start = [details["search"], entry.time, entry.operator, *query, *settings]
-        cells = [list(verdict_cells(contents, details["hashes"], marked)) for marked in search.marked]
-        rows += [[*start, *each, *case] for each in cells or [[""] * len(RESULT + VERDICT + ROUTES)]]
-    header, text = SEARCH + RESULT + VERDICT + ROUTES + CASE, io.StringIO()
-    rows = rows or [[""] * (len(header) - len(case)) + case]
+    rows = [
+        search_cells(contents, search) | cells
+        for search in contents.searches
+        for cells in [verdict_cells(contents, search, marked) for marked in search.marked] or [{}]
+    ]
+    text = io.StringIO()
     # Quoting all text keeps a semicolon in a note from starting a new cell where lists are separated so.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([header, *(map(as_text, row) for row in rows)])
+    writer = csv.DictWriter(text, COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writeheader()
+    for row in rows or [{}]:
+        writer.writerow({name: as_text(cell) for name, cell in (case_cells(contents) | row).items()})
     return text.getvalue().encode("utf-8-sig", "replace")

@@ -1,0 +1,188 @@
+"""Commands that make a case, fill its gallery and keep it in step with the files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from app.commands.shared import PATH, case_argument, json_option, open_case, progress_bar, report, runtime_option
+from app.wording import preview_summary, tally
+from faim_core.text import counted
+
+if TYPE_CHECKING:
+    from faim_core.case.ingest.planning import Preview
+    from faim_core.case.records.status import Status
+
+folders_argument = click.argument("sources", metavar="FOLDER...", nargs=-1, required=True, type=PATH)
+
+
+def status_lines(status: Status) -> Iterator[str]:
+    yield f"Purpose: {status.purpose}"
+    yield f"Model: {status.model.name} (SHA-256 {status.model.sha256[:12]})"
+    for source in status.sources:
+        yield f"Source: {source.path}{'' if source.online else ' (offline)'}"
+    yield f"Gallery: {counted(status.crops, 'crop')} in {counted(status.sightings, 'sighting')}"
+    yield tally(status)
+    for file in status.skipped:
+        yield f"Skipped {file.path}: {file.reason}"
+    for path in status.whole_frames:
+        yield f"Indexed, but it looks like a whole frame and not a crop: {path}"
+    for path in status.replaced:
+        yield f"Changed since it was first indexed, so its earlier picture has left the gallery: {path}"
+    yield from status.warnings
+
+
+def unmatched_lines(paths: Iterable[str]) -> Iterator[str]:
+    return (f"The metadata names no such file: {path}" for path in paths)
+
+
+def preview_lines(seen: Preview) -> Iterator[str]:
+    yield preview_summary(seen)
+    for example in seen.examples:
+        facts = ", ".join(f"{name} {getattr(example, name) or 'unknown'}" for name in ("camera", "time", "track"))
+        yield f"{example.path}: {facts}"
+    yield from unmatched_lines(seen.unmatched_metadata)
+    yield "Nothing was indexed."
+
+
+@click.command()
+@case_argument
+@click.option("--purpose", required=True, help="Why this case exists.")
+@click.option("--reference", default="", help="Your own number or name for it.")
+@click.option("--model", type=PATH, help="A model file. [default: your default model, or the starter]")
+@json_option
+def new(folder: Path, purpose: str, reference: str, model: Path | None, as_json: bool) -> None:
+    """Create a case folder."""
+    from faim_core.case.case import Case
+
+    case = Case.create(folder, purpose, model, reference)
+    report({"case": case.folder}, [f"Created {case.folder}. Add crops with `faim index`."], as_json)
+
+
+@click.command()
+@case_argument
+@folders_argument
+@click.option("--metadata", type=PATH, help="A CSV file with the columns path and any of camera, time and track.")
+@click.option("--pattern", help='How files are named, such as "{camera}/{time:%Y%m%d_%H%M%S}_{track}.jpg".')
+@click.option("--preview", is_flag=True, help="Show the cameras, times and tracks that would be read, and stop.")
+@runtime_option
+@json_option
+def index(
+    folder: Path,
+    sources: tuple[Path, ...],
+    metadata: Path | None,
+    pattern: str | None,
+    preview: bool,
+    runtime: str,
+    as_json: bool,
+) -> None:
+    """Add or refresh folders of crops. Run again, it does only what is left."""
+    case = open_case(folder)
+    if preview:
+        seen = case.preview(sources, pattern, metadata)
+        report(seen, preview_lines(seen), as_json)
+        return
+    with progress_bar() as job:
+        indexed = case.index(sources, pattern, metadata, runtime, job)
+    report(indexed, [*status_lines(indexed), *unmatched_lines(indexed.unmatched_metadata)], as_json)
+
+
+@click.command()
+@case_argument
+@json_option
+def status(folder: Path, as_json: bool) -> None:
+    """Show counts, sources, the model, and every file that was not indexed."""
+    found = open_case(folder).status()
+    report(found, status_lines(found), as_json)
+
+
+@click.command("box")
+@case_argument
+@click.argument("path", type=PATH)
+@click.argument("box", metavar="LEFT TOP WIDTH HEIGHT", type=int, nargs=4)
+@json_option
+def add_box(folder: Path, path: Path, box: tuple[int, ...], as_json: bool) -> None:
+    """Add one person in an indexed picture to the gallery."""
+    crop = open_case(folder).add_box(path, box)
+    report({"crop": crop.key}, [f"Added the crop {crop.key}."], as_json)
+
+
+@click.command()
+@case_argument
+@folders_argument
+@click.option("--yes", is_flag=True, help="Confirm. What a CSV file said of those files is forgotten.")
+@json_option
+def drop(folder: Path, sources: tuple[Path, ...], yes: bool, as_json: bool) -> None:
+    """Take the offline files under those folders out of the gallery."""
+    if not yes:
+        raise click.UsageError("Dropped files are no longer searched. Add --yes to confirm it.")
+    with progress_bar() as job:
+        dropped = open_case(folder).drop_offline(sources, job)
+    report({"dropped": dropped}, [f"Dropped {counted(dropped, 'file')}."], as_json)
+
+
+@click.command()
+@case_argument
+@click.argument("name")
+@click.option("--zone", help="The time zone that its clock keeps, such as Europe/London.")
+@click.option("--offset", type=click.IntRange(-(10**9), 10**9), help="Seconds to add to what its clock shows.")
+@json_option
+def camera(folder: Path, name: str, zone: str | None, offset: int | None, as_json: bool) -> None:
+    """Set a camera's time zone and clock offset."""
+    clock = open_case(folder).set_clock(name, zone, offset)
+    report(clock, [f"{name}: zone {clock.zone or 'unknown'}, offset {clock.offset:+} s"], as_json)
+
+
+@click.command("merge-cameras")
+@case_argument
+@click.argument("name")
+@click.argument("into")
+@json_option
+def merge_cameras(folder: Path, name: str, into: str, as_json: bool) -> None:
+    """Say that two cameras are one. The first one's crops take the second's name and clock."""
+    with progress_bar() as job:
+        open_case(folder).merge_cameras(name, into, job)
+    report({"camera": name, "into": into}, [f"Merged {name} into {into}."], as_json)
+
+
+@click.command()
+@case_argument
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
+@click.option("--allow-missing", is_flag=True, help="Go on although some files are missing or altered.")
+@json_option
+def relink(folder: Path, old: Path, new: Path, allow_missing: bool, as_json: bool) -> None:
+    """Point a source at its new place, checking hashes."""
+    with progress_bar() as job:
+        found = open_case(folder).relink(old, new, allow_missing, job)
+    lines = [f"Relinked {counted(found.matched, 'file')}.", *(f"Not found: {path}" for path in found.missing)]
+    report(found, lines, as_json)
+
+
+@click.command("model")
+@case_argument
+@click.argument("model", type=PATH)
+@runtime_option
+@json_option
+def change_model(folder: Path, model: Path, runtime: str, as_json: bool) -> None:
+    """Give the case another model. It keeps the old one until every crop has the new one's features."""
+    case = open_case(folder)
+    with progress_bar() as job:
+        case.change_model(model, runtime, job)
+    found = case.status()
+    report(found, [f"The case uses {found.model.name} (SHA-256 {found.model.sha256[:12]})."], as_json)
+
+
+@click.command()
+@case_argument
+@json_option
+def repair(folder: Path, as_json: bool) -> None:
+    """Make damaged records of crops again from their files, and finish an unfinished erasure."""
+    case = open_case(folder)
+    with progress_bar() as job:
+        crops = case.repair(job)
+    warnings = case.status().warnings
+    report({"crops": crops, "warnings": warnings}, [f"Found damage in {counted(crops, 'crop')}.", *warnings], as_json)

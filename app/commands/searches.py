@@ -1,0 +1,269 @@
+"""Commands that search for a subject, and review what was found."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from app.commands.shared import (
+    KEY_OR_PATH,
+    case_argument,
+    clothes_option,
+    json_option,
+    method_option,
+    open_case,
+    report,
+    subject_option,
+)
+from app.wording import CAUTION
+from faim_core.matching.options import CLOTHES, METHODS
+from faim_core.text import counted
+
+if TYPE_CHECKING:
+    from faim_core.case.case import Case
+    from faim_core.case.records.results import Result
+    from faim_core.case.records.verdicts import Subject, Verdict
+    from faim_core.case.search.query import Reference
+    from faim_core.case.search.saved import Search
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Boxes = tuple[tuple[int, ...], ...]
+WITHDRAWN = "none"
+MOST_FRAMES = 12  # that are named under one result; the JSON has them all
+
+search_option = click.option("--search", "number", type=int, help="The search's number. [default: the latest]")
+box_option = click.option(
+    "--box",
+    "boxes",
+    type=int,
+    nargs=4,
+    multiple=True,
+    metavar="LEFT TOP WIDTH HEIGHT",
+    help="Where the person is in a still. Give one for each image.",
+)
+
+
+def limit_options(command: Command) -> Command:
+    """Each is named as a field of `Filter`."""
+    options = [
+        click.option("--source", metavar="FOLDER", help="List only crops under this folder."),
+        click.option("--camera", metavar="NAME", help="List only this camera's crops."),
+        click.option("--start", metavar="TIME", help="List only crops from this time on, such as 2026-03-02 14:05."),
+        click.option("--end", metavar="TIME", help="List only crops up to this time."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def references(images: tuple[str, ...], boxes: Boxes) -> list[Reference]:
+    from faim_core.case.search.query import Still
+
+    if boxes and len(boxes) != len(images):
+        raise click.UsageError("Give one --box for each image.")
+    return [Still.open(image, box) if box else image for image, box in zip_longest(images, boxes)]
+
+
+def result_lines(case: Case, search: Search, result: Result, verdicts: list[Verdict]) -> Iterator[str]:
+    from faim_core.case.records.results import query_caption
+
+    facts = [f"distance {result.distance:.3f}", f"direct rank {result.direct_rank}", result.camera, result.time]
+    yield f"{result.rank:3}. {result.path}" + (f", box {list(result.box)}, key {result.crop}" if result.box else "")
+    details = [", ".join(filter(None, facts)), *result.warnings]
+    if result.others:
+        names = [crop.path.name for crop in case.crops(result.others[:MOST_FRAMES])]
+        more = ", ..." if len(result.others) > MOST_FRAMES else ""
+        details.append(f"With {counted(len(result.others), 'more crop')} of this sighting: {', '.join(names)}{more}")
+    for verdict in verdicts:
+        if covered := set(verdict.crops) & set(result.sighting):
+            part = "" if len(covered) == len(result.sighting) else f", on {len(covered)} of its crops"
+            details.append(f"Marked {verdict.verdict} by {verdict.reviewer}{part}")
+    for name, route in result.routes.items():
+        for chain in route.chains[:1]:
+            start = f"from {query_caption(name, chain, len(search.images)).lower()} " if len(search.images) > 1 else ""
+            details.append(
+                f"{name}: feasibility {route.feasibility:.2f}, {start}through {' and '.join(chain.intermediaries)}"
+            )
+    yield from (f"     {line}" for line in details)
+
+
+def report_search(case: Case, search: Search, as_json: bool) -> None:
+    def lines() -> Iterator[str]:
+        verdicts = case.verdicts(search.subject)
+        yield f"Search {search.id}, for subject {search.subject}"
+        yield from search.warnings
+        for result in search.results:
+            yield from result_lines(case, search, result, verdicts)
+        yield CAUTION
+
+    document = {name: getattr(search, name) for name in ("id", "subject", "weak", "warnings", "results")}
+    report(document, lines(), as_json)
+
+
+@click.command()
+@case_argument
+@click.argument("images", metavar="IMAGE...", nargs=-1, type=KEY_OR_PATH)
+@subject_option
+@click.option("--top", type=click.IntRange(1), default=20, show_default=True, help="How many candidates to list.")
+@method_option
+@clothes_option
+@box_option
+@limit_options
+@json_option
+def search(
+    folder: Path,
+    images: tuple[str, ...],
+    subject: str | None,
+    top: int,
+    method: str,
+    clothes: str,
+    boxes: Boxes,
+    as_json: bool,
+    **limits: str | None,
+) -> None:
+    """Rank the gallery's sightings. Several images are one person, and a crop's key serves as an image.
+
+    A subject is made if it is new. Without images, it is searched for with those of its latest search.
+    """
+    from faim_core.case.records.settings import Filter
+
+    if not images and subject is None:
+        raise click.UsageError("Give an IMAGE, or a --subject that has been searched for.")
+    case = open_case(folder)
+    pictures = references(images, boxes)
+    found = case.search(pictures, subject, top=top, method=method, clothes=clothes, only=Filter(**limits))
+    report_search(case, found, as_json)
+
+
+@click.command()
+@case_argument
+@subject_option
+@search_option
+@click.option("--add", multiple=True, type=KEY_OR_PATH, help="Another picture of the same person.")
+@box_option
+@click.option("--remove", multiple=True, type=KEY_OR_PATH, help="A picture to take out of the query.")
+@click.option("--reject", multiple=True, type=KEY_OR_PATH, help="A link that shows someone else.")
+@click.option("--restore-links", is_flag=True, help="Let the rejected links take part again.")
+@click.option("--top", type=click.IntRange(1))
+@click.option("--method", type=click.Choice(METHODS))
+@click.option("--clothes", type=click.Choice(CLOTHES))
+@limit_options
+@json_option
+def refine(
+    folder: Path,
+    subject: str | None,
+    number: int | None,
+    add: tuple[str, ...],
+    boxes: Boxes,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Search again for the same subject, with what is given changed. An empty limit lifts it."""
+    from msgspec.structs import replace
+
+    from faim_core.case.records.settings import Filter
+
+    case = open_case(folder)
+    number = case.latest_search(subject) if number is None else number
+    limits = {name: given.pop(name) for name in Filter.__struct_fields__}
+    changed = {name: limit or None for name, limit in limits.items() if limit is not None}
+    only = replace(case.open_search(number).settings.only, **changed) if changed else None
+    report_search(case, case.refine(number, add=references(add, boxes), only=only, **given), as_json)
+
+
+@click.command()
+@case_argument
+@click.argument("number", metavar="[ID]", type=int, required=False)
+@json_option
+def results(folder: Path, number: int | None, as_json: bool) -> None:
+    """Show a logged search, or the latest, with paths and times as they are now."""
+    case = open_case(folder)
+    report_search(case, case.open_search(number), as_json)
+
+
+@click.command()
+@case_argument
+@click.argument("crop", metavar="PATH", type=KEY_OR_PATH)
+@click.argument("verdict", type=click.Choice(["possible", "excluded", "unsure", WITHDRAWN]))
+@click.option("--note", default="", help="Why.")
+@search_option
+@click.option("--reviewer", metavar="NAME", help="Whose verdict it is. [default: this account's]")
+@json_option
+def mark(
+    folder: Path, crop: str, verdict: str, note: str, number: int | None, reviewer: str | None, as_json: bool
+) -> None:
+    """Record a verdict on the sighting that a search listed with this crop. A key serves as a path."""
+    given = open_case(folder).mark(crop, None if verdict == WITHDRAWN else verdict, note, number, reviewer)
+    line = (
+        f"Marked {given.path} as {verdict} in search {given.search}. That covers {counted(len(given.crops), 'crop')}."
+    )
+    report(given, [line], as_json)
+
+
+@click.command()
+@case_argument
+@subject_option
+@json_option
+def undo(folder: Path, subject: str | None, as_json: bool) -> None:
+    """Take back your last verdict or further search for a subject. The log keeps both."""
+    undone = open_case(folder).undo(subject)
+    report(undone, [f"Undid the {undone.action} of log entry {undone.entry}."], as_json)
+
+
+def verdict_document(verdict: Verdict) -> dict[str, object]:
+    given = ("subject", "search", "verdict", "note", "reviewer", "crops")
+    document = {name: getattr(verdict, name) for name in given} | {"marked": verdict.time}
+    return document | {name: getattr(verdict.crop, name) for name in ("path", "camera", "time", "camera_time")}
+
+
+def verdict_line(verdict: Verdict) -> str:
+    crop = verdict.crop
+    seen = f"{crop.time or 'time unknown'}, {crop.camera or 'camera unknown'}"
+    note = f": {verdict.note}" if verdict.note else ""
+    return f"{seen}, {crop.path} ({counted(len(verdict.crops), 'crop')}), {verdict.verdict} by {verdict.reviewer}{note}"
+
+
+def subject_lines(subject: Subject) -> Iterator[str]:
+    yield f"{subject.label}: {counted(len(subject.searches), 'search')}, {counted(len(subject.verdicts), 'verdict')}"
+    yield from (f"    {verdict_line(verdict)}" for verdict in subject.verdicts)
+
+
+@click.command()
+@case_argument
+@json_option
+def subjects(folder: Path, as_json: bool) -> None:
+    """List the subjects, with their verdicts."""
+    from msgspec.structs import asdict
+
+    listed = open_case(folder).subjects()
+    documents = [asdict(each) | {"verdicts": list(map(verdict_document, each.verdicts))} for each in listed]
+    lines = [line for each in listed for line in subject_lines(each)]
+    report({"subjects": documents}, lines or ["No subject has been searched for."], as_json)
+
+
+@click.command("rename-subject")
+@case_argument
+@click.argument("subject")
+@click.argument("name")
+@json_option
+def rename_subject(folder: Path, subject: str, name: str, as_json: bool) -> None:
+    """Give a subject a name. One without a name is called "Subject" and its number."""
+    open_case(folder).rename_subject(subject, name)
+    report({"name": name}, [f"{subject} is now {name}."], as_json)
+
+
+@click.command()
+@case_argument
+@subject_option
+@json_option
+def timeline(folder: Path, subject: str | None, as_json: bool) -> None:
+    """List the possible and unsure sightings of a subject, or of all, by corrected time."""
+    case = open_case(folder)
+    kept = case.timeline(subject)
+    labels = {each.id: each.label for each in case.subjects()}
+    lines = [f"{labels[verdict.subject]}: {verdict_line(verdict)}" for verdict in kept]
+    report({"timeline": list(map(verdict_document, kept))}, lines or ["Nothing is marked possible or unsure."], as_json)

@@ -1,0 +1,1 @@
+"""Bringing files into a case, and keeping it in step with them."""

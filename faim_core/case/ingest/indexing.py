@@ -1,0 +1,190 @@
+"""Bringing a case up to date with folders of crops. Each batch is one transaction, so any stop can be resumed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from msgspec.structs import asdict, replace
+
+from faim_core.case.folder import CaseFolder
+from faim_core.case.ingest.completing import complete, join_loose_crops
+from faim_core.case.ingest.origins import Origins
+from faim_core.case.ingest.planning import NEW_SOURCE, Plan, make_plan
+from faim_core.case.ingest.reading import Batch, Read, Wanted, embed_files
+from faim_core.case.paths import PathLike, resolved
+from faim_core.case.records import events, log
+from faim_core.case.records.status import Skipped, Status, read_status
+from faim_core.case.store import crops, erased, features, files, sources, state
+from faim_core.case.store.connections import snapshot, transaction
+from faim_core.case.store.files import Given, PathState
+from faim_core.case.store.sql import Connection
+from faim_core.errors import FaimError
+from faim_core.jobs import Cancelled, Job
+from faim_core.model.embedder import RUNTIMES
+
+JOIN_EVERY = 4096  # files; until its crops are joined, a search lists each by itself
+
+
+class Indexed(Status, frozen=True):
+    """Its `skipped` and `found` also count the erased files that were met, whose names the case does not store."""
+
+    unmatched_metadata: tuple[str, ...]
+
+
+class Indexing:
+    def __init__(self, db: Connection, plan: Plan) -> None:
+        self.db = db
+        self.plan = plan
+        self.model = state.current_model(db)
+        self.read = 0
+        self.gone = 0
+        self.replaced: list[str] = []  # hashes
+        self.erased: list[str] = []  # paths
+
+    def begin(self, begun: events.IndexingBegun) -> None:
+        """Nothing here deletes a picture, so it is done first. A file that was only renamed is then seen to move."""
+        for source in self.plan.sources:
+            if source.id == NEW_SOURCE:
+                sources.add(self.db, source.path, source.pattern)
+            else:
+                sources.change(self.db, source)
+        self.origins = Origins(self.db)
+        touched = [self.set_state(path, PathState.MISSING) for path in self.plan.gone]
+        self.gone = sum(map(bool, touched))
+        touched += [self.set_state(path, PathState.PRESENT) for path in self.plan.returned]
+        for sha256 in filter(None, touched):
+            self.origins.settle(sha256)
+        self.update_origins()
+        log.append(self.db, begun)
+
+    def set_state(self, path: str, new_state: PathState) -> str | None:
+        """Return the hash of its file. A path that was only skipped is forgotten instead."""
+        row = files.live_path(self.db, path)
+        if row and row.file:
+            files.change_path(self.db, row._replace(state=new_state))
+        elif row:
+            files.delete_path(self.db, row.id)
+        return row.sha256 if row else None
+
+    def given(self, path: str) -> Given:
+        return self.origins.as_given(path, self.plan.given[path]) if path in self.plan.given else Given()
+
+    def update_origins(self) -> None:
+        """Give unchanged files what a new pattern or a CSV file says of them. Changed ones get it as they are read."""
+        changed = {found.path for found in self.plan.todo}
+        for path in self.plan.found if self.plan.new_pattern else self.plan.given:
+            row = None if path in changed else files.live_path(self.db, path)
+            if row:
+                files.give(self.db, row.id, self.given(path).over(files.given_to(self.db, row.id)))
+            if row and row.sha256:
+                self.origins.settle(row.sha256, afresh=self.plan.new_pattern)
+
+    def is_new(self, key: str) -> bool:
+        return not (files.find(self.db, key) or erased.among(self.db, [key]))
+
+    def save(self, batch: Batch) -> None:
+        with transaction(self.db):
+            erased_hashes = erased.among(self.db, [read.sha256 for read in batch.reads if read.sha256])
+            for read in batch.reads:
+                self.save_read(read, batch, read.sha256 in erased_hashes)
+            if batch.features:
+                state.gallery_changed(self.db)
+        self.read += len(batch.reads)
+
+    def save_read(self, read: Read, batch: Batch, is_erased: bool) -> None:
+        found = read.found
+        given = self.given(found.path)
+        row = files.live_path(self.db, found.path)
+        if row and row.sha256 and read.sha256 in (row.sha256, None):
+            # It is the same picture or, since nothing could be read, it may be.
+            unreadable = row._replace(state=PathState.MISSING, size=-1)
+            same = row._replace(state=PathState.PRESENT, size=found.size, modified=found.modified)
+            files.change_path(self.db, same if read.sha256 else unreadable)
+            files.give(self.db, row.id, given.over(files.given_to(self.db, row.id)))
+            self.origins.settle(row.sha256, afresh=self.plan.new_pattern)
+            return
+        if row and row.sha256:
+            files.change_path(self.db, row._replace(state=PathState.REPLACED))
+            self.origins.settle(row.sha256)
+            self.replaced.append(row.sha256)
+        elif row:
+            given = given.over(files.given_to(self.db, row.id))
+            files.delete_path(self.db, row.id)
+        if is_erased:
+            self.erased.append(found.path)
+        else:
+            self.add(read, batch, given)
+
+    def add(self, read: Read, batch: Batch, given: Given) -> None:
+        found = read.found
+        picture = read.picture
+        if not picture:
+            files.add_path(self.db, found, None, given)
+        elif known := files.find(self.db, picture.key):
+            files.add_path(self.db, found, known.id, given)
+            self.origins.settle(picture.key, afresh=self.plan.new_pattern)
+        else:
+            exif = self.origins.as_given(found.path, picture.exif)
+            file = files.add(self.db, picture.key, picture.width, picture.height, exif.camera, exif.time)
+            files.set_speaking_path(self.db, file, files.add_path(self.db, found, file, given))
+            crop = self.origins.add_crop(picture.key, file, found.path, given, picture.exif)
+            crops.add_thumbnail(self.db, crop, picture.thumbnail)
+            features.add(self.db, self.model.id, crop, batch.features[picture.key])
+
+    def run(self, case: CaseFolder, pattern: str | None, metadata: PathLike | None, runtime: str, job: Job) -> None:
+        todo = list(map(Wanted, self.plan.todo))
+        model, embedder = case.embedder(self.model.sha256, len(todo), runtime) if todo else (None, None)
+        begun = events.IndexingBegun(
+            folders=tuple(self.plan.folders),
+            pattern=pattern,
+            metadata=str(resolved(metadata)) if metadata else None,
+            model=self.model.sha256,
+            runtime=embedder.name if embedder else None,
+        )
+        with transaction(self.db):
+            self.begin(begun)
+        job.report("Indexing", 0, len(todo))
+        if model and embedder:
+            with closing(embed_files(todo, model.architecture, embedder, self.is_new)) as batches:
+                for batch in batches:
+                    if job.cancelled:
+                        break
+                    self.save(batch)
+                    job.report("Indexing", self.read, len(todo))
+                    if self.read % JOIN_EVERY < len(batch.reads):
+                        join_loose_crops(self.db)
+        with transaction(self.db):
+            log.append(self.db, events.IndexingEnded(self.read, self.gone, job.cancelled, tuple(self.replaced)))
+
+
+def index(
+    case: CaseFolder,
+    folders: Sequence[PathLike],
+    pattern: str | None,
+    metadata: PathLike | None,
+    runtime: str,
+    job: Job,
+) -> Indexed:
+    """A cancelled job stops after the current batch, and keeps what is done."""
+    if runtime not in RUNTIMES:
+        raise FaimError(f"There is no runtime {runtime}. Choose {', '.join(RUNTIMES)}.")
+    met: list[str] = []
+    unmatched: list[str] = []
+    with case.changing() as db:
+        try:
+            with snapshot(db):
+                indexing = Indexing(db, make_plan(case, db, folders, pattern, metadata, job))
+            indexing.run(case, pattern, metadata, runtime, job)
+            met = indexing.erased
+            unmatched = indexing.plan.unmatched
+            del indexing  # linking needs its memory
+            complete(case, db, job)
+        except Cancelled:
+            pass
+        with snapshot(db):
+            status = read_status(case, db)
+    skipped = status.skipped + tuple(Skipped(Path(path), "erased from this case") for path in sorted(met))
+    status = replace(status, found=status.found + len(met), skipped=skipped)
+    return Indexed(**asdict(status), unmatched_metadata=tuple(unmatched))

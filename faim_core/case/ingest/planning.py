@@ -1,0 +1,153 @@
+"""What indexing some folders would do, worked out before anything is changed."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+
+from faim_core.case.folder import CaseFolder
+from faim_core.case.ingest.origins import named_origin
+from faim_core.case.paths import PathLike, resolved, within
+from faim_core.case.records.base import Record
+from faim_core.case.store import files, sources
+from faim_core.case.store.files import PathState
+from faim_core.case.store.sources import Source
+from faim_core.case.store.sql import Connection
+from faim_core.errors import FaimError
+from faim_core.intake.discovery import Found, UnreadableImageError, discover, read_bytes
+from faim_core.intake.naming import Origin
+from faim_core.intake.pattern import Pattern
+from faim_core.jobs import Job
+
+EXAMPLES = 12
+NEW_SOURCE = 0  # the id of a source that is not stored yet
+
+
+class Example(Record, frozen=True):
+    path: str
+    camera: str | None
+    time: str | None
+    track: str | None
+
+
+class Preview(Record, frozen=True):
+    """Counts come from names and the CSV file. Only the examples' EXIF data is read."""
+
+    found: int
+    cameras: dict[str, int]
+    with_time: int
+    tracks: int
+    examples: tuple[Example, ...]
+    unmatched_metadata: tuple[str, ...]
+
+
+def check_source(case: CaseFolder, given: PathLike) -> Path:
+    folder = resolved(given)
+    if not folder.is_dir():
+        raise FaimError(f"There is no folder at {given}. Check the path, and that its drive is plugged in.")
+    if case.path.is_relative_to(folder) or folder.is_relative_to(case.path):
+        raise FaimError(f"The case lies inside {given} or around it, and sources are only read. Keep the two apart.")
+    return folder
+
+
+@dataclass
+class Plan:
+    folders: list[str] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)  # all of the case's, as they will be
+    found: list[str] = field(default_factory=list)
+    todo: list[Found] = field(default_factory=list)  # new and changed files
+    gone: list[str] = field(default_factory=list)  # known paths that were not found
+    returned: list[str] = field(default_factory=list)  # missing ones that are back, unchanged
+    given: dict[str, Origin] = field(default_factory=dict)  # by the CSV file
+    unmatched: list[str] = field(default_factory=list)  # its paths that name no file
+    new_pattern: bool = False
+
+    def add_source(self, folder: str, pattern: str | None) -> None:
+        """A source keeps its pattern until it is given another, or an empty one. One inside another inherits it."""
+        around = sources.owner(self.sources, folder)
+        own = Source(NEW_SOURCE, folder, around.pattern if around else None)
+        if around and around.path == folder:
+            own = around
+            self.sources.remove(around)
+        self.sources.append(own if pattern is None else own._replace(pattern=pattern or None))
+        self.sources.sort(key=lambda source: source.path)
+
+    def survey(self, db: Connection, folder: str, job: Job) -> None:
+        known = files.stamps_below(db, folder)
+        found_before = len(self.found)
+        for found in job.each("Listing files", discover(Path(folder))):
+            if found.path == folder:
+                raise FaimError(f"{folder}: {found.problem}. Check its permissions.")
+            self.found.append(found.path)
+            stamp = known.pop(os.fsencode(found.path), None)
+            if stamp == (found.size, found.modified, PathState.PRESENT) and not found.problem:
+                continue
+            if stamp == (found.size, found.modified, PathState.MISSING) and not found.problem:
+                self.returned.append(found.path)
+            else:
+                self.todo.append(found)
+        if known and len(self.found) == found_before:
+            raise FaimError(
+                f"{folder} is empty, but held {len(known):,} files before. Check that its drive is plugged in."
+            )
+        self.gone += [os.fsdecode(path) for path, (*_, state) in known.items() if state == PathState.PRESENT]
+
+    def origin(self, path: str) -> Origin:
+        return self.given.get(path, Origin()).over(named_origin(sources.owner(self.sources, path), path))
+
+    def preview(self, db: Connection) -> Preview:
+        from faim_core.intake.decode import decode_with_exif
+
+        origins = {path: self.origin(path) for path in self.found}
+        for folder in self.folders:
+            for path, earlier in files.given_below(db, folder):
+                if path in origins:
+                    remembered = Origin(earlier.camera, earlier.time, f"#{earlier.track}" if earlier.track else None)
+                    origins[path] = self.given.get(path, Origin()).over(remembered).over(origins[path])
+        examples = []
+        for path in self.found[:: max(len(self.found) // EXAMPLES, 1)][:EXAMPLES]:
+            try:
+                origin = origins[path].over(decode_with_exif(read_bytes(path))[1])
+            except UnreadableImageError:
+                continue
+            examples.append(Example(path, origin.camera, origin.time, origin.track and origin.track.rpartition("#")[2]))
+        return Preview(
+            found=len(origins),
+            cameras=dict(Counter(origin.camera for origin in origins.values() if origin.camera)),
+            with_time=sum(bool(origin.time) for origin in origins.values()),
+            tracks=len({origin.track for origin in origins.values()} - {None}),
+            examples=tuple(examples),
+            unmatched_metadata=tuple(self.unmatched),
+        )
+
+
+def make_plan(
+    case: CaseFolder,
+    db: Connection,
+    folders: Sequence[PathLike],
+    pattern: str | None,
+    metadata: PathLike | None,
+    job: Job,
+) -> Plan:
+    names = list(dict.fromkeys(str(check_source(case, folder)) for folder in folders))
+    if not names:
+        raise FaimError("No folder is named. Give at least one.")
+    reader = Pattern(pattern) if pattern else None
+    table = None
+    if metadata:
+        from faim_core.intake.metadata import Metadata
+
+        table = Metadata(Path(metadata))
+    plan = Plan(folders=names, sources=sources.read_all(db), new_pattern=pattern is not None)
+    for name in names:
+        plan.add_source(name, pattern)
+        if not any(within(name, other) for other in names if other != name):
+            plan.survey(db, name, job)
+    if reader and not any(any(reader.read(PurePath(path))) for path in plan.found):
+        raise FaimError(f"The pattern {pattern} fits no file. It must cover a path's end, the file's ending included.")
+    if table:
+        plan.given, plan.unmatched = table.match(plan.found)
+    return plan

@@ -1,0 +1,109 @@
+"""Removing for good all that a case derived from some pictures. The files themselves are only read."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from faim_core.case.records import log
+from faim_core.case.records.base import Record
+from faim_core.case.records.erased import Erased, endings
+from faim_core.case.records.erasure_plan import ErasurePlan, entries_with_places
+from faim_core.case.records.events import CameraMerge, Erasure, Event, SearchMade, VerdictGiven
+from faim_core.case.records.keys import hash_in
+from faim_core.case.store import cameras, crops, erased, files, sources, state, stills
+from faim_core.case.store.sql import Connection
+
+
+class ErasureOutcome(Record, frozen=True):
+    files: int  # names that went
+    crops: int
+    amended_entries: int
+    unfinished: str | None = None  # what is left to do, and the room that it needs
+
+
+def names_another_file(db: Connection, doomed: Erased, logged: set[str], mention: str) -> bool:
+    """Whether the end of a path also fits a file that stays. Call this once the doomed files are deleted."""
+    staying = {row.path for row in files.paths_ending(db, mention)} | (logged - doomed.paths)
+    return any(mention in endings(path) for path in staying if path.endswith(mention))
+
+
+def delete_files(db: Connection, plan: ErasurePlan, doomed: Erased) -> tuple[int, int]:
+    """Return how many names and crops went."""
+    rows = list(files.paths_of_all(db, plan.keys))
+    unreadable = [row for path in plan.skipped for row in files.paths_named(db, path) if row.file is None]
+    ids = crops.ids_taken_by(db, plan.keys)
+    crops.delete(db, ids)
+    files.delete(db, plan.keys)
+    for row in unreadable:
+        files.delete_path(db, row.id)
+    for folder in plan.folders:
+        files.forget_past_paths(db, folder)
+    erased.add(db, plan.keys)
+    doomed.paths |= {row.path for row in [*rows, *unreadable]}
+    for source in sources.read_all(db):
+        if doomed.covers(source.path) and not files.count_below(db, source.path):
+            sources.delete(db, source)
+    return len(rows) + len(unreadable), len(ids)
+
+
+def delete_cameras(db: Connection, doomed: Erased) -> None:
+    """A camera's name can say as much as a file's, so it goes with its last crop."""
+    known = cameras.read_all(db).values()
+    unused = [camera for camera in known if not camera.used]
+    for camera in unused:
+        cameras.delete(db, camera.id)
+    doomed.cameras = {camera.id for camera in unused}
+    doomed.camera_names = {camera.name for camera in unused}
+    for entry in log.entries(db, CameraMerge, newest_first=True):
+        if entry.event.into_id in doomed.cameras:
+            doomed.cameras.add(entry.event.camera_id)
+
+
+def survey_log(db: Connection, doomed: Erased) -> None:
+    """Add the earlier names of the doomed files, and the subjects that nothing is left of. Delete unneeded stills."""
+    subjects: set[int] = set()
+    pictured: set[int | None] = set()
+    kept_stills: set[str] = set()
+    staying_paths: set[str] = set()
+    for entry in log.entries(db, Event):
+        event = entry.event
+        for mention in event.mentions():
+            if mention.path:
+                (doomed.paths if hash_in(mention.key) in doomed.keys else staying_paths).add(mention.path)
+        if isinstance(event, SearchMade):
+            subjects.add(event.subject)
+            for image in event.images:
+                if image and not doomed.holds(image.key):
+                    kept_stills.add(image.still)
+                    pictured.add(event.subject)
+        elif isinstance(event, VerdictGiven) and not all(map(doomed.holds, event.crops)):
+            pictured.add(event.subject)
+    stills.keep_only(db, kept_stills)
+    doomed.subjects = subjects - pictured
+    doomed.names_another_file = partial(names_another_file, db, doomed, staying_paths)
+
+
+def delete(db: Connection, plan: ErasurePlan, reason: str) -> ErasureOutcome:
+    """Call this inside one transaction."""
+    edited = log.Audit(db).edited
+    doomed = Erased(keys=set(plan.keys), folders=set(plan.folders))
+    names, crop_count = delete_files(db, plan, doomed)
+    delete_cameras(db, doomed)
+    survey_log(db, doomed)
+    amends = {}
+    for entry, places in entries_with_places(db, doomed.folders):
+        doomed.folders = places
+        scrubbed = entry.event.without(doomed)
+        if scrubbed != entry.event:
+            amends[entry.id] = log.amend(db, entry, scrubbed)
+    erasure = Erasure(
+        reason=doomed.text(reason),
+        hashes=tuple(sorted(plan.keys)),
+        files=names,
+        crops=crop_count,
+        amended_entries=len(amends),
+        found_edited=tuple(id for id in edited if id in amends),  # or vouching for them would hide the edit
+    )
+    log.append(db, erasure, amends)
+    state.set_unswept(db, True)
+    return ErasureOutcome(names, crop_count, len(amends))

@@ -1,0 +1,97 @@
+"""Giving a verdict, and taking back the last step."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from faim_core.case.paths import PathLike
+from faim_core.case.records import log, naming_crops
+from faim_core.case.records.base import Record
+from faim_core.case.records.crops import Crop, read_by_key
+from faim_core.case.records.events import Event, SearchMade, Undo, VerdictGiven
+from faim_core.case.records.keys import hash_in, is_key
+from faim_core.case.records.results import Result
+from faim_core.case.records.subjects import checked_name, find_subject, search_entry, undone_entries
+from faim_core.case.records.verdicts import VERDICTS
+from faim_core.case.store import log as log_rows
+from faim_core.case.store.sql import Connection
+from faim_core.errors import FaimError
+
+CropName = Crop | Result | PathLike  # text is a crop's key or a path
+
+
+class Undone(Record, frozen=True):
+    subject: int
+    action: str  # "verdict" or "search"
+    entry: int
+    search: int  # the one to show now
+
+
+def key_of(name: CropName) -> str | None:
+    """None for a path."""
+    if isinstance(name, Crop):
+        return name.key
+    if isinstance(name, Result):
+        return name.crop
+    return str(name) if is_key(name) else None
+
+
+def hash_meant(db: Connection, path: PathLike, search: SearchMade) -> str | None:
+    """The search, the gallery and the disk must agree on it, or the reviewer may have looked at another picture."""
+    hashes = naming_crops.logged_at(search.mentions(), path)
+    hashes |= naming_crops.indexed_at(db, path) | naming_crops.on_disk_at(path)
+    return naming_crops.only_one(path, hashes, "nothing was done")
+
+
+def find_sighting(db: Connection, name: CropName, search: SearchMade) -> tuple[str, ...]:
+    """The crops that the search listed with the named one, which comes first."""
+    key = key_of(name)
+    if key:
+        fitting = {result.rank: key for result in search.results if key in result.sighting}
+    else:
+        sha256 = hash_meant(db, str(name), search)
+        fitting = {result.rank: own for result in search.results for own in result.sighting if hash_in(own) == sha256}
+    if len(fitting) > 1:
+        raise FaimError(f"{name} stands for {len(fitting)} sightings. Give the key of the crop that you mean.")
+    for result in search.results:
+        if named := fitting.get(result.rank):
+            return named, *(other for other in result.sighting if other != named)
+    raise FaimError(
+        f"{key or name} is no candidate of search {search.search}. Name another search, or list more results."
+    )
+
+
+def mark(
+    db: Connection, name: CropName, verdict: str | None, note: str, number: int | None, reviewer: str | None
+) -> VerdictGiven:
+    if verdict not in (*VERDICTS, None):
+        raise FaimError(f"There is no verdict {verdict}. Choose {', '.join(VERDICTS)}.")
+    search = search_entry(db, number).event
+    crops = find_sighting(db, name, search)
+    logged = {result.crop: Crop(result.crop, Path(result.path)) for result in search.results}
+    marked = (logged | read_by_key(db, crops[:1])).get(crops[0])
+    given = VerdictGiven(
+        search=search.search,
+        subject=search.subject,
+        crops=crops,
+        path=str(marked.path) if marked else None,
+        verdict=verdict,
+        note=str(note),
+        reviewer=log.operator() if reviewer is None else checked_name(reviewer, "reviewer"),
+    )
+    log.append(db, given)
+    return given
+
+
+def undo(db: Connection, wanted: str | int | None) -> Undone:
+    """Take back this account's last verdict or further search for a subject. The log keeps both the step and this."""
+    subject = find_subject(db, wanted)
+    settled = undone_entries(db, subject.id) | {subject.searches[0].entry}
+    rows = log_rows.rows(db, [SearchMade.action, VerdictGiven.action], subject.id, newest_first=True)
+    step = next((row for row in rows if row.id not in settled and row.operator == log.operator()), None)
+    if not step:
+        raise FaimError(f"You have no verdict or refinement to undo for {subject.label}.")
+    log.append(db, Undo(subject.id, step.id))
+    event = log.Entry[Event](step).event
+    refined = event.refines if isinstance(event, SearchMade) else None
+    return Undone(subject.id, step.action, step.id, refined or find_subject(db, subject.id).latest_search.id)

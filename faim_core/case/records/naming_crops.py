@@ -1,0 +1,38 @@
+"""What a user means by a path. A path can have stood for several files, and then FAIM does not guess."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from faim_core.case.paths import PathLike, spellings
+from faim_core.case.records.events import Mention
+from faim_core.case.records.keys import hash_in
+from faim_core.case.store import files
+from faim_core.case.store.sql import Connection
+from faim_core.errors import FaimError
+from faim_core.intake.discovery import hash_file
+
+
+def indexed_at(db: Connection, path: PathLike) -> set[str]:
+    """The hash of the file that the gallery has at a path."""
+    rows = [files.live_path(db, name) for name in spellings(path)]
+    return {row.sha256 for row in rows if row and row.sha256}
+
+
+def on_disk_at(path: PathLike) -> set[str]:
+    sha256 = hash_file(str(path))
+    return {sha256} if sha256 else set()
+
+
+def logged_at(mentions: Iterable[Mention], path: PathLike) -> set[str]:
+    names = {*spellings(path), str(path)}  # a pasted picture has a name, but no place
+    return {hash_in(mention.key) for mention in mentions if mention.path in names}
+
+
+def only_one(path: PathLike, hashes: set[str], outcome: str) -> str | None:
+    if len(hashes) > 1:
+        raise FaimError(
+            f"{path} has stood for more than one picture, so {outcome}. "
+            f"Give the key of the one that you mean: {' or '.join(sorted(hashes)[:5])}."
+        )
+    return min(hashes, default=None)

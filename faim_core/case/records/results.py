@@ -1,0 +1,93 @@
+"""What a search found, as the log holds it and as `faim search --json` prints it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from faim_core.case.records.base import Record
+from faim_core.case.records.keys import Box, crop_key
+from faim_core.matching.hits import HOPS
+
+WEAK = "Even the best candidate is no closer than strangers in this gallery usually are. The person may be absent."
+
+
+class Chain(Record, frozen=True):
+    crops: tuple[str, ...]  # the intermediaries' keys
+    intermediaries: tuple[str, ...]  # and their paths
+    similarities: tuple[float, ...]  # one a hop, from 0 to 1
+    weight: float  # this chain's share of its route's feasibility
+    query: int | None  # the query picture that made the first hop, from 0; None for all of them together
+
+
+class Route(Record, frozen=True):
+    feasibility: float
+    distance: float
+    chains: tuple[Chain, ...]  # strongest first
+
+
+class Result(Record, frozen=True, kw_only=True):
+    """One sighting, as its crop that matched best."""
+
+    rank: int
+    crop: str  # a key
+    others: tuple[str, ...] = ()  # the keys of the sighting's other crops
+    path: Path
+    frame: int | None = None
+    seconds: float | None = None
+    box: Box | None = None
+    distance: float
+    direct_rank: int
+    reliability: float
+    direct_distance: float
+    neighbour_distance: float
+    outfit_penalty: float
+    camera: str | None
+    time: str | None
+    warnings: tuple[str, ...] = ()
+    routes: dict[str, Route]
+
+    @property
+    def sighting(self) -> tuple[str, ...]:
+        """The keys of all its crops, the best first."""
+        return self.crop, *self.others
+
+    def pictured(self) -> Iterator[tuple[str, str]]:
+        """The key and path of the candidate and of each intermediary."""
+        yield self.crop, str(self.path)
+        for route in self.routes.values():
+            for chain in route.chains:
+                yield from zip(chain.crops, chain.intermediaries)
+
+
+class QueryRecord(Record, frozen=True):
+    """One picture of a query."""
+
+    path: str
+    sha256: str  # of its file
+    still: str  # the hash of the bytes that the case keeps: the file, or a thumbnail if that was out of reach
+    box: Box | None
+    reliability: float
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return crop_key(self.sha256, self.box)
+
+
+class GalleryState(Record, frozen=True):
+    """What a replay compares, to tell what has changed."""
+
+    crops: int
+    contents: str  # a hash
+    graphs: str
+
+
+def query_caption(route: str, chain: Chain, pictures: int) -> str:
+    """Which of the query's pictures made a chain's first hop, in words. Where `chain.query` is None, show them all."""
+    if pictures == 1:
+        return "Query"
+    if chain.query is not None:
+        return f"Query picture {chain.query + 1}"
+    # Bodies are compared by the mean of all pictures. For clothes, formats 1 and 2 did not record the picture.
+    return "All query pictures together" if HOPS[route][0] == "identity" else "One of the query pictures"

@@ -1,0 +1,120 @@
+"""What a case holds, with every file accounted for."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from faim_core.case.folder import CaseFolder
+from faim_core.case.records.base import Record
+from faim_core.case.records.cameras import Cameras
+from faim_core.case.records.sweeping import unfinished_erasure
+from faim_core.case.store import cameras, erased, files, sightings, sources, state
+from faim_core.case.store.sql import Connection
+from faim_core.text import counted
+
+
+class Skipped(Record, frozen=True):
+    path: Path
+    reason: str
+
+
+class CameraStatus(Record, frozen=True):
+    name: str | None  # None stands for all crops whose camera is unknown
+    crops: int
+    zone: str | None
+    offset: int
+
+
+class SourceStatus(Record, frozen=True):
+    path: str
+    found: int
+    online: bool
+
+
+class ModelStatus(Record, frozen=True):
+    sha256: str
+    card: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return str(self.card.get("name", "unknown"))
+
+    def card_lines(self) -> list[str]:
+        from faim_core.model.card import card_lines
+
+        return card_lines(self.card) if len(self.card) > 1 else [self.name]
+
+
+class Status(Record, frozen=True):
+    """`found` = `indexed` + `duplicates` + the number of `skipped`. All four count files, offline ones too."""
+
+    found: int
+    indexed: int
+    duplicates: int
+    skipped: tuple[Skipped, ...]
+    offline: int
+    replaced: tuple[str, ...]  # paths whose earlier picture has left the gallery, since they hold other bytes now
+    crops: int
+    sightings: int
+    whole_frames: tuple[str, ...]
+    erased: int
+    cameras: tuple[CameraStatus, ...]
+    purpose: str
+    reference: str
+    sources: tuple[SourceStatus, ...]
+    model: ModelStatus
+    warnings: tuple[str, ...]
+
+
+def model_status(db: Connection) -> ModelStatus:
+    model = state.current_model(db)
+    try:
+        return ModelStatus(model.sha256, dict(json.loads(model.card)))
+    except (ValueError, TypeError):  # `verify` reports it
+        return ModelStatus(model.sha256, {})
+
+
+def camera_statuses(db: Connection) -> tuple[CameraStatus, ...]:
+    known = Cameras(db)
+    listed = [
+        CameraStatus(known.names.get(id), crops, known.clock(id).zone, known.clock(id).offset)
+        for id, crops in cameras.crop_counts(db).items()
+    ]
+    return tuple(sorted(listed, key=lambda camera: camera.name or ""))
+
+
+def read_status(folder: CaseFolder, db: Connection) -> Status:
+    counts = files.counts(db)
+    skipped = tuple(Skipped(Path(path), reason) for path, reason in files.skipped(db).items())
+    listed = tuple(
+        SourceStatus(each.path, files.count_below(db, each.path), each.online) for each in sources.read_all(db)
+    )
+    unplugged = {id for source in listed if not source.online for id in files.present_below(db, source.path)}
+    offline = counts.missing + len(unplugged)
+    seen_by = camera_statuses(db)
+    crops = sum(camera.crops for camera in seen_by)
+    about = state.about(db)
+    warnings = [
+        f"Offline: {counted(offline, 'file')}. They stay in the gallery until they are dropped." if offline else None,
+        unfinished_erasure(folder, db),
+    ]
+    return Status(
+        found=counts.readable + len(skipped),
+        indexed=counts.indexed,
+        duplicates=counts.readable - counts.indexed,
+        skipped=skipped,
+        offline=offline,
+        replaced=tuple(files.replaced(db)),
+        crops=crops,
+        sightings=sightings.count(db, crops),
+        whole_frames=tuple(files.whole_frames(db)),
+        erased=erased.count(db),
+        cameras=seen_by,
+        purpose=about["purpose"],
+        reference=about["reference"],
+        sources=listed,
+        model=model_status(db),
+        warnings=tuple(filter(None, warnings)),
+    )

@@ -1,0 +1,123 @@
+"""Verdicts: one reviewer's opinion of one sighting for one subject. They live in the log alone."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from faim_core.case.records import log
+from faim_core.case.records.base import Record
+from faim_core.case.records.crops import Crop, read_by_key
+from faim_core.case.records.events import SearchMade, VerdictGiven
+from faim_core.case.records.results import QueryRecord
+from faim_core.case.records.subjects import SubjectSearches, comparable, list_subjects, undone_entries
+from faim_core.case.store import log as log_rows
+from faim_core.case.store.sql import Connection
+
+VERDICTS = ("possible", "excluded", "unsure")
+
+
+class Verdict(Record, frozen=True):
+    subject: int
+    search: int  # in which it was given
+    verdict: str
+    note: str
+    reviewer: str
+    operator: str  # the system account that entered it
+    time: str  # when it was given
+    entry: int  # in the log
+    crops: tuple[str, ...]  # the keys that it still covers
+    crop: Crop  # the first of them
+
+
+class Subject(Record, frozen=True):
+    id: int
+    name: str | None
+    label: str  # its name, or "Subject" and its number
+    searches: tuple[int, ...]  # that have not been undone
+    pictures: tuple[QueryRecord, ...]  # of the latest of them
+    rejected: tuple[str, ...]  # the keys of its rejected links
+    verdicts: tuple[Verdict, ...]
+
+
+def reviewer_of(entry: log.Entry[VerdictGiven]) -> str:
+    return entry.event.reviewer or entry.operator
+
+
+def standing_entries(db: Connection, subject: int | None) -> dict[log.Entry[VerdictGiven], list[str]]:
+    """The entries that count, each with its crops that no later one by the same reviewer covers."""
+    undone = undone_entries(db, subject)
+    given = [entry for entry in log.entries(db, VerdictGiven, subject=subject) if entry.id not in undone]
+    latest: dict[tuple[int | None, str], dict[str, log.Entry[VerdictGiven]]] = defaultdict(dict)
+    for entry in given:
+        for key in entry.event.crops:
+            by_reviewer = latest[entry.event.subject, key]
+            if entry.event.reviewer is None:
+                by_reviewer.clear()
+            by_reviewer[comparable(reviewer_of(entry))] = entry
+    covered = {
+        entry: [key for key in entry.event.crops if entry in latest[entry.event.subject, key].values()]
+        for entry in given
+    }
+    return {entry: keys for entry, keys in covered.items() if keys and entry.event.verdict}
+
+
+def current_verdicts(db: Connection, subject: int | None = None) -> list[Verdict]:
+    """That subject's, or everyone's, in the order in which they were given."""
+    standing = standing_entries(db, subject)
+    crops = read_by_key(db, [keys[0] for keys in standing.values()])
+    return [
+        Verdict(
+            subject=entry.event.subject or 0,
+            search=entry.event.search,
+            verdict=str(entry.event.verdict),
+            note=entry.event.note,
+            reviewer=reviewer_of(entry),
+            operator=entry.operator,
+            time=entry.time,
+            entry=entry.id,
+            crops=tuple(keys),
+            crop=crops.get(keys[0]) or Crop(keys[0], Path(entry.event.path or "")),
+        )
+        for entry, keys in standing.items()
+    ]
+
+
+def read_subjects(db: Connection) -> list[Subject]:
+    verdicts = current_verdicts(db)
+
+    def whole(subject: SubjectSearches) -> Subject:
+        latest = log.Entry[SearchMade](log_rows.row(db, subject.latest_search.entry)).event
+        return Subject(
+            id=subject.id,
+            name=subject.name,
+            label=subject.label,
+            searches=tuple(search.id for search in subject.searches if not search.undone),
+            pictures=tuple(filter(None, latest.images)),
+            rejected=latest.settings.rejected,
+            verdicts=tuple(verdict for verdict in verdicts if verdict.subject == subject.id),
+        )
+
+    return list(map(whole, list_subjects(db)))
+
+
+def timeline(verdicts: list[Verdict]) -> list[Verdict]:
+    """The possible and unsure ones, by corrected time. Those without a time come last.
+
+    A time without a zone is taken to be in the zone of the nearest time that has one, never in this computer's.
+    """
+    kept = [verdict for verdict in verdicts if verdict.verdict != "excluded"]
+    times = {verdict.entry: datetime.fromisoformat(verdict.crop.time) for verdict in kept if verdict.crop.time}
+    zoned = [time for time in times.values() if time.tzinfo]
+
+    def instant(verdict: Verdict) -> timedelta:
+        time = times.get(verdict.entry)
+        if time is None:
+            return timedelta.max
+        wall = time.replace(tzinfo=None)
+        nearest = min(zoned, key=lambda other: abs(other.replace(tzinfo=None) - wall), default=datetime.now(UTC))
+        offset = (time if time.tzinfo else nearest).utcoffset() or timedelta()
+        return wall - datetime.min - offset
+
+    return sorted(kept, key=instant)

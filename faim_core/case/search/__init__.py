@@ -1,0 +1,1 @@
+"""Searching a case, and running a search again."""

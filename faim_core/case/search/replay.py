@@ -1,0 +1,89 @@
+"""Running a logged search again, and saying what differs and why."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from faim_core.case.records import events, log
+from faim_core.case.records.base import Record
+from faim_core.case.records.results import GalleryState, Result
+from faim_core.case.records.subjects import search_entry
+from faim_core.case.search.ranking import Ranker
+from faim_core.case.search.requests import logged_stills
+from faim_core.case.search.saved import settings_now
+from faim_core.case.store import log as log_rows
+from faim_core.errors import FaimError
+
+TOLERANCE = 1e-4  # of a distance
+
+
+class Side(Record, frozen=True):
+    crop: str
+    path: Path
+    distance: float
+
+
+class Difference(Record, frozen=True):
+    rank: int
+    then: Side | None
+    now: Side | None
+
+
+class Replayed(Record, frozen=True):
+    id: int
+    same: bool
+    differences: tuple[Difference, ...]
+    reasons: tuple[str, ...]
+    logged: bool  # False for a read-only case
+
+
+def differences(then: events.SearchMade, now: events.SearchMade) -> Iterator[Difference]:
+    def by_rank(results: tuple[Result, ...]) -> dict[int, Side]:
+        return {result.rank: Side(result.crop, result.path, result.distance) for result in results}
+
+    old_sides = by_rank(then.results)
+    new_sides = by_rank(now.results)
+    for rank in range(1, max(then.listed, now.listed) + 1):
+        old = old_sides.get(rank)
+        new = new_sides.get(rank)
+        if not (old and new and old.crop == new.crop and abs(old.distance - new.distance) <= TOLERANCE):
+            yield Difference(rank, old, new)
+
+
+def reasons(then: GalleryState, now: GalleryState, since: set[str]) -> Iterator[str]:
+    if events.Migration.action in since:
+        yield "It was made by an earlier FAIM, and the case has been converted and its graphs built again since."
+    if events.ModelChange.action in since:
+        yield "The case has been given another model since."
+    elif then.crops != now.crops or (then.contents != now.contents and events.Migration.action not in since):
+        yield f"The gallery has changed: it held {then.crops:,} crops and now holds {now.crops:,}."
+        if events.IndexingEnded.action in since:
+            yield "Folders have been indexed since, which can add crops and change their cameras and sightings."
+        if events.Erasure.action in since:
+            yield "Crops have been erased since."
+    elif then.graphs != now.graphs:
+        yield "The crops are the same, but the neighbour graphs have been built again."
+    elif events.ClockSet.action in since:
+        yield "A camera's clock has been set since, which changes what a limit on time lets through."
+    elif events.Migration.action not in since:
+        yield "Nothing logged explains it. The machine or FAIM's version differs, or the log was altered."
+
+
+def replay(ranker: Ranker, number: int) -> Replayed:
+    case = ranker.case
+    if not case.read_only:
+        case.upgrade()
+    with case.reading() as db:
+        entry = search_entry(db, number)
+        then = entry.event
+        if not all(then.images):
+            raise FaimError(f"The query of search {number} has been erased, so it cannot be run again.")
+        now = ranker.rank(db, logged_stills(db, then), settings_now(db, entry), then.by_sighting).made
+        since = log_rows.actions_since(db, entry.id) | ({events.Migration.action} if case.is_old else set())
+    found = tuple(differences(then, now))
+    if not case.read_only:
+        with case.writing() as db:
+            log.append(db, events.Replay(number, len(found), now.gallery))
+    why = tuple(reasons(then.gallery, now.gallery, since)) if found else ()
+    return Replayed(number, not found, found, why, not case.read_only)

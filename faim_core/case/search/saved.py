@@ -1,0 +1,112 @@
+"""A search as it is shown. Its ranks are as they were logged, and its places, cameras and times are as of now."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from faim_core.case.paths import moved
+from faim_core.case.records import log
+from faim_core.case.records.cameras import Cameras
+from faim_core.case.records.crops import ORIGINAL_WARNINGS, Crop, read_by_key
+from faim_core.case.records.erased import GONE
+from faim_core.case.records.events import Relink, SearchMade
+from faim_core.case.records.originals import quick_check
+from faim_core.case.records.results import WEAK, GalleryState, Result
+from faim_core.case.records.settings import Settings
+from faim_core.case.records.subjects import search_entry
+from faim_core.case.search.query import Still, open_record
+from faim_core.case.store.sql import Connection
+
+QUERY_ERASED = "A picture of this query has been erased, and its results with it."
+QUERY_DAMAGED = "The case's copy of a query picture is damaged or lost."
+
+
+@dataclass(frozen=True)
+class Search:
+    id: int
+    subject: int
+    images: tuple[Still | None, ...]  # None where erased or damaged, so that a chain's `query` still counts right
+    image_warnings: tuple[tuple[str, ...], ...]  # for each
+    settings: Settings
+    gallery: GalleryState  # when it was searched
+    results: tuple[Result, ...]  # without any that were erased
+    crops: dict[str, Crop]  # the candidates and intermediaries, by key
+    weak: bool  # even the best candidate is no closer than the nearest stranger usually is
+    warnings: tuple[str, ...]  # all that concern the whole search. Show them wherever its results are shown
+
+    @staticmethod
+    def of(made: SearchMade, images: list[Still | None], crops: dict[str, Crop]) -> Search:
+        is_damaged = any(record and not image for record, image in zip(made.images, images))
+        return Search(
+            id=made.search,
+            subject=made.subject,
+            images=tuple(images),
+            image_warnings=tuple(record.warnings if record else () for record in made.images),
+            settings=made.settings,
+            gallery=made.gallery,
+            results=made.results,
+            crops=crops,
+            weak=made.weak,
+            warnings=(*search_warnings(made), *([QUERY_DAMAGED] if is_damaged else [])),
+        )
+
+
+def search_warnings(made: SearchMade) -> Iterator[str]:
+    if made.weak:
+        yield WEAK
+    for number, record in enumerate(made.images, 1):
+        name = f"Query picture {number}" if len(made.images) > 1 else "Query picture"
+        yield from (f"{name}: {warning}" for warning in (record.warnings if record else ()))
+    if not all(made.images):
+        yield QUERY_ERASED
+
+
+def result_warnings(crop: Crop) -> tuple[str, ...]:
+    original = quick_check(crop)
+    return () if original == "intact" else (ORIGINAL_WARNINGS[original],)
+
+
+def known_crops(db: Connection, results: tuple[Result, ...]) -> dict[str, Crop]:
+    """A crop that formats 1 and 2 dropped is known from the log alone."""
+    paths = {key: path for result in results for key, path in result.pictured()}
+    logged = {result.crop: Crop(result.crop, result.path, camera=result.camera, time=result.time) for result in results}
+    known = logged | read_by_key(db, paths)
+    return {key: known.get(key) or Crop(key, Path(path)) for key, path in paths.items()}
+
+
+def as_of_now(result: Result, crops: Mapping[str, Crop]) -> Result:
+    routes = {}
+    for name, route in result.routes.items():
+        chains = [
+            replace(each, intermediaries=tuple(str(crops[key].path) for key in each.crops)) for each in route.chains
+        ]
+        routes[name] = replace(route, chains=tuple(chains))
+    crop = crops[result.crop]
+    return replace(
+        result, path=crop.path, camera=crop.camera, time=crop.time, warnings=result_warnings(crop), routes=routes
+    )
+
+
+def settings_now(db: Connection, entry: log.Entry[SearchMade]) -> Settings:
+    """Its limits follow a source that has moved, and a camera whose name has changed."""
+    settings = entry.event.settings
+    only = settings.only
+    if only.source and only.source != GONE:
+        for relink in log.entries(db, Relink):
+            if relink.id > entry.id:
+                only = replace(only, source=moved(str(only.source), relink.event.old, relink.event.new))
+    if only.camera:
+        only = replace(only, camera=Cameras(db).names.get(entry.event.camera_id, only.camera))
+    return replace(settings, only=only)
+
+
+def open_search(db: Connection, number: int | None) -> Search:
+    entry = search_entry(db, number)
+    crops = known_crops(db, entry.event.results)
+    results = tuple(as_of_now(result, crops) for result in entry.event.results)
+    made = replace(entry.event, results=results, settings=settings_now(db, entry))
+    return Search.of(made, [open_record(db, record) for record in made.images], crops)
