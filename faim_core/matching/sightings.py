@@ -60,7 +60,8 @@ def average_linkage(vectors: np.ndarray, threshold: float) -> list[list[int]]:
             chain.append(nearest)
         else:
             merged = chain.pop()
-            kept = chain[-1]
+            kept = chain.pop()
+            waiting.append(kept)
             share = len(groups[merged]) / (len(groups[merged]) + len(groups[kept]))
             cosines[kept] = cosines[:, kept] = share * cosines[merged] + (1 - share) * cosines[kept]
             cosines[merged] = cosines[:, merged] = -np.inf
