@@ -15,7 +15,7 @@ from faim_core.case.folder import DATABASE, CaseFolder
 from faim_core.case.paths import PathLike, resolved
 from faim_core.case.records import cameras, crops, log, marking, status, subjects, verdicts
 from faim_core.case.records.crops import Crop
-from faim_core.case.records.events import Erasure, Event, VerdictGiven
+from faim_core.case.records.events import REVIEWING, Erasure, Event, VerdictGiven
 from faim_core.case.records.marking import CropName
 from faim_core.case.records.settings import Filter, Settings
 from faim_core.case.records.verdicts import Verdict
@@ -49,6 +49,7 @@ class Changes(NamedTuple):
 
     entries: int
     erasures: int
+    gallery: int  # entries that may have changed crops, their places or their times
 
 
 def several(given: object) -> list[Any]:
@@ -90,6 +91,11 @@ class Case:
     def read_only(self) -> bool:
         return self._files.read_only
 
+    @property
+    def reviewer(self) -> str:
+        """Whose verdicts they are unless another name is given: this system account's."""
+        return log.operator()
+
     def upgrade(self) -> None:
         """Convert an older format now, as the first writing would. A read-only case is left as it is."""
         if not self.read_only:
@@ -103,7 +109,9 @@ class Case:
 
     def changes(self) -> Changes:
         with self._files.reading() as db:
-            return Changes(state.read(db).entries, log_rows.count(db, Erasure.action))
+            entries = state.read(db).entries
+            reviewing = sum(log_rows.count(db, kind.action) for kind in REVIEWING)
+            return Changes(entries, log_rows.count(db, Erasure.action), entries - reviewing)
 
     def gallery(self, only: Filter | None = None) -> list[int]:
         """The numbers of the gallery's crops, in the order in which they were indexed."""
@@ -315,10 +323,13 @@ class Case:
         """The possible and unsure ones, in the order of corrected time. Those without a time come last."""
         return verdicts.timeline(self.verdicts(subject))
 
-    def undo(self, subject: SubjectName | None = None) -> marking.Undone:
-        """Take back this account's last verdict or further search for that subject, or for the latest."""
+    def undo(self, subject: SubjectName | None = None, expected: VerdictGiven | int | None = None) -> marking.Undone:
+        """Take back this account's last verdict or further search for that subject, or for the latest.
+
+        With `expected`, which is what `mark` returned or a search's number, no other step is taken back.
+        """
         with self._files.writing() as db:
-            return marking.undo(db, subject)
+            return marking.undo(db, subject, expected)
 
     # The record
 

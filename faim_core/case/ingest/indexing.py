@@ -24,7 +24,8 @@ from faim_core.errors import FaimError
 from faim_core.jobs import Cancelled, Job
 from faim_core.model.embedder import RUNTIMES
 
-JOIN_EVERY = 4096  # files; until its crops are joined, a search lists each by itself
+# Until its crops are joined, a search lists each by itself. They are joined after so many files, then twice as many.
+FIRST_JOIN = 2048
 
 
 class Indexed(Status, frozen=True):
@@ -146,6 +147,7 @@ class Indexing:
         with transaction(self.db):
             self.begin(begun)
         job.report("Indexing", 0, len(todo))
+        next_join = FIRST_JOIN
         if model and embedder:
             with closing(embed_files(todo, model.architecture, embedder, self.is_new)) as batches:
                 for batch in batches:
@@ -153,7 +155,8 @@ class Indexing:
                         break
                     self.save(batch)
                     job.report("Indexing", self.read, len(todo))
-                    if self.read % JOIN_EVERY < len(batch.reads):
+                    if next_join <= self.read < len(todo):
+                        next_join *= 2
                         join_loose_crops(self.db)
         with transaction(self.db):
             log.append(self.db, events.IndexingEnded(self.read, self.gone, job.cancelled, tuple(self.replaced)))

@@ -104,4 +104,4 @@ def merge_cameras(db: Connection, name: str, into: str) -> None:
         crops.change(db, crop._replace(camera=new.id))
     cameras.give_names(db, old.id, new.id)
     cameras.delete(db, old.id)
-    log.append(db, events.CameraMerge(camera_id=old.id, into_id=new.id))
+    log.append(db, events.CameraMerge(camera=old.name, camera_id=old.id, into=new.name, into_id=new.id))

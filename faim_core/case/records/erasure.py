@@ -46,17 +46,23 @@ def delete_files(db: Connection, plan: ErasurePlan, doomed: Erased) -> tuple[int
     return len(rows) + len(unreadable), len(ids)
 
 
-def delete_cameras(db: Connection, doomed: Erased) -> None:
-    """A camera's name can say as much as a file's, so it goes with its last crop."""
-    known = cameras.read_all(db).values()
-    unused = [camera for camera in known if not camera.used]
-    for camera in unused:
+def delete_cameras(db: Connection, before: dict[int, cameras.StoredCamera], doomed: Erased) -> None:
+    """A camera's name can say as much as a file's, so it goes with its last crop, or with its source."""
+
+    def came_from_erased(camera: cameras.StoredCamera) -> bool:
+        lost_its_source = bool(before[camera.id].source) and not camera.source
+        return before[camera.id].used or lost_its_source or any(camera.name in path for path in doomed.paths)
+
+    emptied = [camera for camera in cameras.read_all(db).values() if not camera.used and came_from_erased(camera)]
+    for camera in emptied:
         cameras.delete(db, camera.id)
-    doomed.cameras = {camera.id for camera in unused}
-    doomed.camera_names = {camera.name for camera in unused}
-    for entry in log.entries(db, CameraMerge, newest_first=True):
-        if entry.event.into_id in doomed.cameras:
+    doomed.cameras = {camera.id for camera in emptied}
+    doomed.camera_names = {camera.name for camera in emptied}
+    remaining = cameras.all_names(db)
+    for entry in log.entries(db, CameraMerge):
+        if entry.event.camera not in remaining:
             doomed.cameras.add(entry.event.camera_id)
+            doomed.camera_names.add(entry.event.camera)
 
 
 def survey_log(db: Connection, doomed: Erased) -> None:
@@ -83,18 +89,24 @@ def survey_log(db: Connection, doomed: Erased) -> None:
     doomed.names_another_file = partial(names_another_file, db, doomed, staying_paths)
 
 
+def keeps_erased_ranking(event: Event) -> bool:
+    """Formats 1 and 2 kept the results of an erased query. They are never shown, and go at the next erasure."""
+    return isinstance(event, SearchMade) and bool(event.leftovers) and not all(event.images)
+
+
 def delete(db: Connection, plan: ErasurePlan, reason: str) -> ErasureOutcome:
     """Call this inside one transaction."""
     edited = log.Audit(db).edited
     doomed = Erased(keys=set(plan.keys), folders=set(plan.folders))
+    cameras_before = cameras.read_all(db)
     names, crop_count = delete_files(db, plan, doomed)
-    delete_cameras(db, doomed)
+    delete_cameras(db, cameras_before, doomed)
     survey_log(db, doomed)
     amends = {}
     for entry, places in entries_with_places(db, doomed.folders):
         doomed.folders = places
         scrubbed = entry.event.without(doomed)
-        if scrubbed != entry.event:
+        if scrubbed != entry.event or keeps_erased_ranking(entry.event):
             amends[entry.id] = log.amend(db, entry, scrubbed)
     erasure = Erasure(
         reason=doomed.text(reason),

@@ -102,8 +102,14 @@ class ClockSet(Event, frozen=True):
 
 class CameraMerge(Event, frozen=True):
     action = "camera merge"
+    camera: str
     camera_id: int
+    into: str
     into_id: int
+
+    def without(self, erased: Erased) -> Self:
+        camera = GONE if self.camera_id in erased.cameras else self.camera
+        return replace(self, camera=camera, into=GONE if self.into_id in erased.cameras else self.into)
 
 
 class ModelChange(Event, frozen=True):
@@ -181,7 +187,7 @@ class SearchMade(Event, frozen=True, kw_only=True):
             images=images,
             settings=replace(self.settings, only=only),
             results=tuple(result_without(result, erased) for result in kept),
-            leftovers=tuple(mention for mention in self.leftovers if not erased.holds(mention.key)),
+            leftovers=tuple(mention for mention in self.leftovers if all(images) and not erased.holds(mention.key)),
         )
 
 
@@ -244,4 +250,6 @@ class Erasure(Event, frozen=True, omit_defaults=True):
         return replace(self, reason=erased.text(self.reason))
 
 
+# These leave the gallery as it is.
+REVIEWING = (Naming, SearchMade, VerdictGiven, Undo, Replay, Export)
 KINDS: dict[str, type[Event]] = {kind.action: kind for kind in Event.__subclasses__()}

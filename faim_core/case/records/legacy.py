@@ -46,12 +46,14 @@ def upgraded_search(details: Json) -> Json:
     """Which of several pictures made a hop was not recorded, so no chain names one."""
     query = 0 if len(details["images"]) == 1 else None
     hashes = details["hashes"]
-    results = [upgraded_result(result, hashes, query) for result in details["results"] if "path" in result]
+    images = list(map(upgraded_image, details["images"]))
+    kept = [result for result in details["results"] if "path" in result and all(images)]
+    results = [upgraded_result(result, hashes, query) for result in kept]
     chains = [chain for result in results for route in result["routes"].values() for chain in route["chains"]]
     named = {result["path"] for result in results} | {path for chain in chains for path in chain["intermediaries"]}
     return details | {
         "subject": details["enquiry"],
-        "images": list(map(upgraded_image, details["images"])),
+        "images": images,
         "weak": bool(results) and results[0]["distance"] > STRANGER_DISTANCE[details["settings"]["method"]],
         "listed": len(details["results"]),
         "results": results,

@@ -83,7 +83,7 @@ def mark(
     return given
 
 
-def undo(db: Connection, wanted: str | int | None) -> Undone:
+def undo(db: Connection, wanted: str | int | None, expected: VerdictGiven | int | None) -> Undone:
     """Take back this account's last verdict or further search for a subject. The log keeps both the step and this."""
     subject = find_subject(db, wanted)
     settled = undone_entries(db, subject.id) | {subject.searches[0].entry}
@@ -91,7 +91,9 @@ def undo(db: Connection, wanted: str | int | None) -> Undone:
     step = next((row for row in rows if row.id not in settled and row.operator == log.operator()), None)
     if not step:
         raise FaimError(f"You have no verdict or refinement to undo for {subject.label}.")
-    log.append(db, Undo(subject.id, step.id))
     event = log.Entry[Event](step).event
+    if expected is not None and expected != (event.search if isinstance(event, SearchMade) else event):
+        raise FaimError(f"Another step has been taken for {subject.label} since, elsewhere, so nothing was undone.")
+    log.append(db, Undo(subject.id, step.id))
     refined = event.refines if isinstance(event, SearchMade) else None
     return Undone(subject.id, step.action, step.id, refined or find_subject(db, subject.id).latest_search.id)

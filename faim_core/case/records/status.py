@@ -27,10 +27,15 @@ class CameraStatus(Record, frozen=True):
     offset: int
 
 
-class SourceStatus(Record, frozen=True):
+class SourceStatus(Record, frozen=True, omit_defaults=True):
     path: str
     found: int
     online: bool
+    missing: int = 0  # files that the last refresh did not find
+
+    @property
+    def offline(self) -> int:
+        return self.missing if self.online else self.found
 
 
 class ModelStatus(Record, frozen=True):
@@ -89,7 +94,13 @@ def read_status(folder: CaseFolder, db: Connection) -> Status:
     counts = files.counts(db)
     skipped = tuple(Skipped(Path(path), reason) for path, reason in files.skipped(db).items())
     listed = tuple(
-        SourceStatus(each.path, files.count_below(db, each.path), each.online) for each in sources.read_all(db)
+        SourceStatus(
+            path=source.path,
+            found=files.count_below(db, source.path),
+            online=source.online,
+            missing=files.missing_below(db, source.path) if counts.missing else 0,
+        )
+        for source in sources.read_all(db)
     )
     unplugged = {id for source in listed if not source.online for id in files.present_below(db, source.path)}
     offline = counts.missing + len(unplugged)

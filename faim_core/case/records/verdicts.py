@@ -30,6 +30,9 @@ class Verdict(Record, frozen=True):
     crops: tuple[str, ...]  # the keys that it still covers
     crop: Crop  # the first of them
 
+    def is_by(self, reviewer: str) -> bool:
+        return comparable(self.reviewer) == comparable(reviewer)
+
 
 class Subject(Record, frozen=True):
     id: int

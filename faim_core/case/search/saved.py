@@ -31,6 +31,7 @@ class Search:
     subject: int
     images: tuple[Still | None, ...]  # None where erased or damaged, so that a chain's `query` still counts right
     image_warnings: tuple[tuple[str, ...], ...]  # for each
+    reliabilities: tuple[float | None, ...]  # likewise
     settings: Settings
     gallery: GalleryState  # when it was searched
     results: tuple[Result, ...]  # without any that were erased
@@ -46,6 +47,7 @@ class Search:
             subject=made.subject,
             images=tuple(images),
             image_warnings=tuple(record.warnings if record else () for record in made.images),
+            reliabilities=tuple(record.reliability if record else None for record in made.images),
             settings=made.settings,
             gallery=made.gallery,
             results=made.results,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from faim_core.case.paths import within
 from faim_core.case.store import sources
 from faim_core.case.store.sources import Source
-from faim_core.case.store.sql import Connection, insert, select, update, value
+from faim_core.case.store.sql import Connection, column, insert, select, update, value
 
 WITH_SOURCE = """FROM (SELECT *, (SELECT min(source) FROM camera_names WHERE camera = id AND name = cameras.name)
     AS source, EXISTS (SELECT 1 FROM crops WHERE listed IN (0, 1) AND camera = cameras.id) AS used FROM cameras)"""
@@ -24,6 +24,10 @@ class StoredCamera(NamedTuple):
 
 def read_all(db: Connection) -> dict[int, StoredCamera]:
     return {camera.id: camera for camera in select(db, StoredCamera, f"{WITH_SOURCE} ORDER BY id")}
+
+
+def all_names(db: Connection) -> set[str]:
+    return set(column(db, "SELECT name FROM cameras UNION SELECT name FROM camera_names"))
 
 
 def add(db: Connection, name: str) -> int:

@@ -177,6 +177,10 @@ def present_below(db: Connection, folder: str) -> list[int]:
     return column(db, sql, **below(folder))
 
 
+def missing_below(db: Connection, folder: str) -> int:
+    return int(value(db, f"SELECT count(*) FROM paths WHERE {BELOW} AND state = 'missing'", **below(folder)))
+
+
 def skipped(db: Connection) -> dict[str, str]:
     """Each skipped path's reason."""
     rows = db.execute("SELECT path, reason FROM paths WHERE file IS NULL ORDER BY +path")
