@@ -14,16 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.measuring import copy_crops, first_crops, run_faim, run_process, timed
-from faim_core.case.case import Case
-from faim_core.case.erasure import erase
-from faim_core.case.indexing import index
-from faim_core.case.query import Settings, open_file
-from faim_core.case.relinking import relink
-from faim_core.case.replay import replay
-from faim_core.case.report.export import export
-from faim_core.case.searching import Searcher
-from faim_core.case.verdicts import mark
-from faim_core.case.verification import verify
+from faim_core import Case
 from resources import SAMPLE_GALLERY, STARTER_MODEL
 
 MORE, REPEATS = 200, 5  # crops that each interface adds; runs of what takes under a few seconds
@@ -44,7 +35,7 @@ def by_command(case: Case, crops: Path, paths: list[Path], more: Path) -> None:
     command("search with a gallery crop", REPEATS, "search", paths[0])
     command("search with another image", REPEATS, "search", STILL)
     show("a bare import torch", lambda: run_process("-c", "import torch"), REPEATS)
-    command("mark", REPEATS, "mark", Searcher(case).search([open_file(STILL)], Settings()).results[0]["path"], "unsure")
+    command("mark", REPEATS, "mark", case.search([STILL]).results[0].path, "unsure")
     command("replay", REPEATS, "replay", 1)
     command("report", 1, "report", crops.with_name("command.pdf"))
     command("verify", 1, "verify")
@@ -54,22 +45,18 @@ def by_command(case: Case, crops: Path, paths: list[Path], more: Path) -> None:
 
 
 def by_python(case: Case, crops: Path, paths: list[Path], more: Path) -> None:
-    def search(path: Path) -> Path:
-        return Path(searcher.search([open_file(path)], Settings()).results[0]["path"])
-
-    searcher = Searcher(case)
-    show("Python, refresh", lambda: index(case, [crops]), REPEATS)
-    show(f"Python, add {MORE} crops", lambda: index(case, [more]))
+    show("Python, refresh", lambda: case.index([crops]), REPEATS)
+    show(f"Python, add {MORE} crops", lambda: case.index([more]))
     show("Python, status", case.status, REPEATS)
-    show("Python, search with a gallery crop", lambda: search(paths[0]), REPEATS)
-    show("Python, search with another image", lambda: search(STILL), REPEATS)
-    best = search(STILL)
-    show("Python, mark", lambda: mark(case, best, "unsure"), REPEATS)
-    show("Python, replay", lambda: replay(case, 1), REPEATS)
-    show("Python, report", lambda: export(case, crops.with_name("python.html"), str.encode))
-    show("Python, verify", lambda: verify(case))
-    show("Python, relink", lambda: relink(case, crops, crops))
-    show("Python, erase one crop", lambda: erase(case, [paths[2]], "A benchmark"))
+    show("Python, search with a gallery crop", lambda: case.search([paths[0]]), REPEATS)
+    show("Python, search with another image", lambda: case.search([STILL]), REPEATS)
+    best = case.search([STILL]).results[0].path
+    show("Python, mark", lambda: case.mark(best, "unsure"), REPEATS)
+    show("Python, replay", lambda: case.replay(1), REPEATS)
+    show("Python, report", lambda: case.report(crops.with_name("python.html")))
+    show("Python, verify", case.verify)
+    show("Python, relink", lambda: case.relink(crops, crops))
+    show("Python, erase one crop", lambda: case.erase([paths[2]], "A benchmark"))
     paths[2].unlink()
 
 
@@ -77,22 +64,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("crops", type=int)
+    parser.add_argument("--model", type=Path, default=STARTER_MODEL)
     arguments = parser.parse_args()
-    originals, count = first_crops(arguments.folder, arguments.crops), arguments.crops
+    count = arguments.crops
+    originals = first_crops(arguments.folder, count)
     with tempfile.TemporaryDirectory() as temporary:
         root = Path(temporary)
-        paths, case = (
-            copy_crops(originals, crops := root / "crops"),
-            Case.create(root / "case", "A test", STARTER_MODEL),
-        )
+        crops = root / "crops"
+        paths = copy_crops(originals, crops)
+        case = Case.create(root / "case", "A test", arguments.model)
         for interface in ("command", "python", "window"):
             copy_crops(originals[-MORE:], root / interface, interface.encode())
-        Searcher(case).warm_up()  # a new installation compiles the matcher once
+        case.warm_up()  # a new installation compiles the matcher once
         seconds, megabytes = run_faim("index", case.folder, crops)
         print(
             f"first indexing: {seconds:.1f} s, {1000 * seconds / count:.2f} ms a crop, {megabytes:.0f} MB at the peak"
         )
-        whole, model = sum(path.stat().st_size for path in case.folder.rglob("*")), case.model.path.stat().st_size
+        whole = sum(path.stat().st_size for path in case.folder.rglob("*"))
+        model = arguments.model.stat().st_size
         print(f"size: {whole / count / 1000:.2f} KB a crop, {(whole - model) / count / 1000:.2f} without the model")
         by_command(case, crops, paths, root / "command")
         by_python(case, crops, paths, root / "python")

@@ -8,6 +8,7 @@ import sysconfig
 from pathlib import Path
 
 from app.cli import main
+from faim_core import Case
 from resources import SAMPLE_GALLERY
 from tests.conftest import posix
 from trainer.settings import PRESETS
@@ -24,9 +25,27 @@ def test_every_command_and_setting_is_documented():
     assert [name for name in PRESETS["compact"] if f"`{name}`" not in page("training.md")] == []
 
 
-def test_the_python_example_runs():
+def run_example(name):
     names = {}
-    exec(re.search(r"```python\n(.*?)```", page("python.md"), re.DOTALL)[1], names)
+    exec(re.search(r"```python\n(.*?)```", page(name), re.DOTALL)[1], names)
+    return names
+
+
+def test_every_method_of_a_case_is_documented():
+    methods = [name for name, member in vars(Case).items() if callable(member) and not name.startswith("_")]
+    assert [name for name in methods if f"{name}(" not in page("python.md")] == []
+
+
+def test_the_case_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = run_example("python.md")
+    assert "person23" in names["best"].path.name
+    assert {result.camera for result in names["search"].results} == {"cam2"}
+    assert "Beard and build agree" in (tmp_path / "harbour.html").read_text("utf-8")
+
+
+def test_the_matcher_example_runs():
+    names = run_example("matching.md")
     assert len(names["hits"]) == 50 and names["distances"].shape == (10, 1000)
 
 
