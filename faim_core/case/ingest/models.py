@@ -53,6 +53,8 @@ def change_model(case: CaseFolder, path: Path, runtime: str, job: Job) -> None:
     with case.changing() as db:
         current = state.about(db)["model"]
         if model.sha256() == current:
+            with transaction(db):
+                state.add_model(db, current, model.card)
             if case.model_is_sound(current):
                 raise FaimError("The case already uses that model. Choose another.")
             keep_model(path, case.path)

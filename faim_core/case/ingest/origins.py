@@ -103,6 +103,6 @@ class Origins:
                 track=(origin.track or earlier.track) if crop.key == sha256 else None,
             )
             if settled != crop:
-                crops.change(self.db, settled)
+                crops.change(self.db, settled, afresh)
             elif is_live and not settled.listed:
                 state.gallery_changed(self.db)  # so that its features are made

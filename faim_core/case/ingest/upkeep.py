@@ -83,9 +83,12 @@ def add_box(case: CaseFolder, path: PathLike, box: Box, job: Job) -> str:
         if erased.among(db, [key]):
             raise FaimError("That crop was erased from this case, and would be stored again. Choose another.")
         case.model(state.current_model(db).sha256)  # its features are made next, so a damaged model must stop this
+        whole = crops.in_file(db, file.id)[0]
+        if crops.damaged_among(db, [whole.id]):
+            raise FaimError(f"The stored camera or time of {path} is damaged. Run `faim repair`.")
         if not crops.find(db, key):
             with transaction(db):
-                crops.add(db, crops.in_file(db, file.id)[0]._replace(key=key, listed=False, track=None))
+                crops.add(db, whole._replace(key=key, listed=False, track=None))
                 state.gallery_changed(db)
                 log.append(db, events.BoxAdded(key))
         complete(case, db, Job(job.on_progress))
@@ -132,7 +135,7 @@ def repair(case: CaseFolder, job: Job) -> int:
             origins = Origins(db)
             for crop in crops.by_id(db, {*misplaced, *unusable}):
                 is_misplaced = crop.id in misplaced
-                crops.change(db, crop._replace(camera=None) if is_misplaced else crop)
+                crops.change(db, crop._replace(camera=None) if is_misplaced else crop, afresh=is_misplaced)
                 origins.settle(hash_in(crop.key), afresh=is_misplaced)
             count = len({*misplaced, *misjoined, *unusable})
             if count:

@@ -105,9 +105,12 @@ def add(db: Connection, crop: StoredCrop) -> int:
     return insert(db, "crops", **checked_columns(crop))
 
 
-def change(db: Connection, crop: StoredCrop) -> None:
-    """Its sighting is dissolved, since that rested on what the crop was."""
+def change(db: Connection, crop: StoredCrop, afresh: bool = False) -> None:
+    """Its sighting is dissolved. A damaged row stays so, unless its values were all worked out `afresh`."""
+    stays_damaged = not afresh and damaged_among(db, [crop.id])
     update(db, "crops", crop.id, **checked_columns(crop))
+    if stays_damaged:
+        update(db, "crops", crop.id, checksum=None)
     sightings.dissolve(db, [crop.id])
     state.gallery_changed(db)
 

@@ -10,6 +10,7 @@ import os
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 from faim_core.case.paths import moved
 from faim_core.case.store import cameras, crops, files
@@ -28,10 +29,12 @@ class LogReader:
     def __init__(self, hashes: list[str]) -> None:
         self.seen = dict.fromkeys(hashes, LastSeen())
         self.offsets: dict[str, int] = {}
+        self.zones: dict[str, str | None] = {}
 
     def read(self, action: str, details: dict[str, Any]) -> None:
         if action == "clock":
             self.offsets[details["camera"]] = details["offset"]
+            self.zones[details["camera"]] = details["zone"]
         elif action == "relink":
             for sha256, seen in self.seen.items():
                 self.seen[sha256] = seen._replace(path=moved(seen.path, details["old"], details["new"]))
@@ -46,8 +49,11 @@ class LogReader:
     def uncorrected(self, result: dict[str, Any]) -> str | None:
         if not result["time"]:
             return None
-        offset = timedelta(seconds=self.offsets.get(result["camera"], 0))
-        return (datetime.fromisoformat(result["time"]) - offset).isoformat()
+        time = datetime.fromisoformat(result["time"])
+        zone = self.zones.get(result["camera"])
+        if zone and time.utcoffset() == time.replace(tzinfo=ZoneInfo(zone)).utcoffset():
+            time = time.replace(tzinfo=None)  # the clock's setting gave it that zone
+        return (time - timedelta(seconds=self.offsets.get(result["camera"], 0))).isoformat()
 
 
 def keep_crops_without_files(db: Connection, camera_ids: dict[str, int]) -> None:

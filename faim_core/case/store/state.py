@@ -7,7 +7,7 @@ import secrets
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from faim_core.case.store.sql import Connection, column, insert, select, value
+from faim_core.case.store.sql import Connection, column, insert, select, update, value
 from faim_core.errors import FaimError
 
 
@@ -63,7 +63,10 @@ def current_model(db: Connection) -> StoredModel:
 
 def add_model(db: Connection, sha256: str, card: Mapping[str, Any]) -> int:
     known = value(db, "SELECT id FROM models WHERE sha256 = :sha256", sha256=sha256)
-    return int(known or insert(db, "models", sha256=sha256, card=json.dumps(card)))
+    if not known:
+        return insert(db, "models", sha256=sha256, card=json.dumps(card))
+    update(db, "models", known, sha256=sha256, card=json.dumps(card))  # which mends a card that was lost
+    return int(known)
 
 
 def switch_model(db: Connection, sha256: str) -> None:
