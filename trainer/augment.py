@@ -7,6 +7,9 @@ from torch import Tensor
 from torch.nn import functional
 
 
+GREY = 0.45  # what stands for a part that cannot be seen
+
+
 def uniform(crops: Tensor, low: float, high: float, channels: int = 1) -> Tensor:
     return low + (high - low) * torch.rand(len(crops), channels, 1, 1, device=crops.device)
 
@@ -57,7 +60,7 @@ def erase(crops: Tensor, chance: float) -> Tensor:
     wide, tall = (area * shape).sqrt().clamp(max=1), (area / shape).sqrt().clamp(max=1)
     inside_x = (x - (1 - wide) * uniform(crops, -1, 1)).abs() < wide
     inside_y = (y - (1 - tall) * uniform(crops, -1, 1)).abs() < tall
-    return torch.where(inside_x & inside_y & sometimes(crops, chance), 0.45, crops)
+    return torch.where(inside_x & inside_y & sometimes(crops, chance), GREY, crops)
 
 
 def augment(pixels: Tensor, warp: float, colour: float, erasing: float) -> Tensor:

@@ -156,8 +156,9 @@ def evaluate(
 )
 @click.option(
     "--style",
-    type=click.Choice(["varied", "plain"]),
-    help="varied has 8 outfits a person and 400 cameras; plain 2 to 5 and 8. [default: varied for train, else plain]",
+    type=click.Choice(["varied", "everyday", "plain"]),
+    help="varied has 8 outfits a person and 400 cameras; everyday also changes a coat or a top alone; "
+    "plain has 2 to 5 outfits and 8 cameras. [default: varied for train, else plain]",
 )
 @click.option("--per-outfit", type=click.IntRange(2, 99), default=5, show_default=True, help="Crops of each outfit.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Processes. [default: one a core]")
@@ -177,9 +178,10 @@ def render(
     from trainer.synthetic.render import Crowd
     from trainer.synthetic.sample import write_sample
 
-    numbers, varied = range(first_id, first_id + people), style == "varied" if style else split == "train"
+    numbers = range(first_id, first_id + people)
+    style = style or ("varied" if split == "train" else "plain")
     if split == "sample":
         images = write_sample(out, numbers, seed)
     else:
-        images = Crowd(out, seed, split, per_outfit, varied).write(numbers, jobs)
+        images = Crowd(out, seed, split, per_outfit, style).write(numbers, jobs)
     report({"images": images, "people": people}, [f"Wrote {images:,} crops of {people:,} people to {out}."], as_json)

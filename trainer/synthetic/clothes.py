@@ -23,6 +23,9 @@ from trainer.synthetic.paint import (
 )
 from trainer.synthetic.pose import rest_to_hanging
 from trainer.synthetic.raster import Array, floats
+from trainer.synthetic.wardrobe import Wardrobe
+
+COATS = {"sweater": 4.0, "jacket": 3.0, "blazer": 1.3}
 
 
 def add_bag(rng: Generator, person: Person, rgb: Array, place: Array) -> list[Mesh]:
@@ -76,24 +79,30 @@ def add_cap(rng: Generator, person: Person) -> list[Mesh]:
     return parts
 
 
+def add_hood(person: Person, tint: Array) -> Mesh:
+    """A hood that is up. It sits behind the face, and hides the hair."""
+    skull = person.verts[:13380][pack()["base"][:13380, 1] > 7.6]
+    low = skull.min(0)
+    high = skull.max(0)
+    centre = np.array([0, high[1] - 1.15, (low[2] + high[2]) / 2 - 0.35])
+    return blob(centre, (high[0] + 0.3, 1.45, (high[2] - low[2]) / 2 + 0.25), HEAD, tint, 0.85)
+
+
 def dress(rng: Generator, person: Person, varied: bool) -> Mesh:
+    return dress_from(Wardrobe.of(rng), person, varied)
+
+
+def dress_from(wardrobe: Wardrobe, person: Person, varied: bool) -> Mesh:
     """One outfit. Torso, hips and thighs are always covered: no hem is above the knee."""
     body, normals, female = person.verts, person.normals, person.female
-    top = "top_" + pick(
-        rng,
-        {
-            "fitted_tee": 2 * female,
-            "blouse": 1.5 * female,
-            "sweater": 4,
-            "shirt": 1.5,
-            "tee": 1,
-            "loose_tee": 2,
-            "jacket": 2.5,
-            "blazer": 1.3,
-        },
-    )
+    rng = wardrobe.top
+    everyday = wardrobe.wears_coat is not None
+    tops = {"fitted_tee": 2 * female, "blouse": 1.5 * female, "sweater": 4, "shirt": 1.5, "tee": 1, "loose_tee": 2}
+    if not everyday:
+        tops |= {"jacket": 2.5, "blazer": 1.3}
+    top = "top_" + pick(rng, COATS if wardrobe.wears_coat else tops)
     legs = pick(
-        rng,
+        wardrobe.legs,
         {
             "legs_skinny": 5 if female else 1.5,
             "legs_jeans": 2.5 if female else 5,
@@ -101,13 +110,21 @@ def dress(rng: Generator, person: Person, varied: bool) -> Mesh:
             "skirt": 2.2 * female,
         },
     )
-    outer = top in ("top_jacket", "top_blazer") or (top == "top_sweater" and rng.random() < 0.5)
-    coat = outer and legs != "skirt" and rng.random() < 0.2
+    if everyday:
+        outer = bool(wardrobe.wears_coat)
+    else:
+        outer = top in ("top_jacket", "top_blazer") or (top == "top_sweater" and rng.random() < 0.5)
+    coat = outer and legs != "skirt" and rng.random() < (0.3 if everyday else 0.2)
     sleeve = rng.uniform(0.3, 0.8) if not outer and rng.random() < 0.3 else 2.0
-    hem = rng.uniform(-6.2, -3.7) if legs == "skirt" or (not coat and rng.random() < 0.14) else -9.0
+    short = legs == "skirt" or ((everyday or not coat) and wardrobe.hem.random() < 0.14)
+    hem = wardrobe.hem.uniform(-6.2, -3.7) if short else -9.0
     coat_hem = rng.uniform(-3.4, -1.3)
-    top_tint = cloth_colour(rng, TOPS | {(22, 22, 25): 40, (232, 231, 228): 4} if outer else TOPS, person, varied)
-    legs_tint = cloth_colour(rng, TOPS if legs == "skirt" and rng.random() < 0.5 else BOTTOMS, person, varied)
+    if outer:
+        top_tint = cloth_colour(rng, TOPS | {(22, 22, 25): 40, (232, 231, 228): 4}, person, varied)
+    else:
+        top_tint = cloth_colour(wardrobe.shirt, TOPS, person, varied)
+    legs_palette = TOPS if legs == "skirt" and wardrobe.legs.random() < 0.5 else BOTTOMS
+    legs_tint = cloth_colour(wardrobe.legs, legs_palette, person, varied)
 
     pattern = pick(
         rng,
@@ -115,7 +132,7 @@ def dress(rng: Generator, person: Person, varied: bool) -> Mesh:
         if outer
         else {"plain": 4.5, "logo": 2.8, "stripes": 1.3, "checks": 0.9, "print": 0.6, "panels": 0.7},
     )
-    if varied and rng.random() < 0.15:
+    if varied and rng.random() < (0.25 if everyday else 0.15):
         pattern = pick(rng, {"pinstripes": 1, "shapes": 1.5, "picture": 2, "quilted": 4 * outer})
     rgb = cloth(rng, top, top_tint, pattern)
     x, y, z, arm, inner = place = texels(top)
@@ -124,10 +141,10 @@ def dress(rng: Generator, person: Person, varied: bool) -> Mesh:
         shown = inner > 0.5 if top == "top_jacket" else (abs(x) < gap) & (z > 0.6)
         rgb[(abs(x) < np.maximum(gap, 0) + 0.06) & (z > 0.6) & (top != "top_jacket")] *= 0.6
         if top != "top_jacket" or rng.random() < 0.75:
-            shirt_tint = cloth_colour(rng, TOPS | {(232, 231, 228): 35}, person, varied)
+            shirt_tint = cloth_colour(wardrobe.shirt, TOPS if everyday else TOPS | {(232, 231, 228): 35}, person, varied)
             shirt = cloth(rng, top, shirt_tint, pick(rng, {"plain": 4, "logo": 2, "stripes": 1}))
             rgb[shown] = shirt[shown]
-    parts = add_bag(rng, person, rgb, place)
+    parts = add_bag(wardrobe.bag, person, rgb, place)
     top_place = pack()[f"{top}/place"]
     loose = rng.uniform(0.02, 0.22 if outer else 0.12) * ramp(top_place[:, 1], 6, 5) * ramp(top_place[:, 3], 1.2, 0.6)
     loose += (0.16 if legs == "skirt" else 0.07) * ramp(top_place[:, 1], 2.6, 1.2) * (top_place[:, 3] == 0)
@@ -137,6 +154,7 @@ def dress(rng: Generator, person: Person, varied: bool) -> Mesh:
         hood = top_tint * (0.9 + 0.1 * noise(rng, 8, 12))[..., None]
         parts.append(blob(person.joints[4] + [0, -0.35, -0.85], (1.05, 0.7, 0.62), CHEST, hood, 0.9))
 
+    rng = wardrobe.legs_cloth
     rgb = cloth(
         rng,
         legs,
@@ -149,7 +167,7 @@ def dress(rng: Generator, person: Person, varied: bool) -> Mesh:
     parts.append(fit(legs, body, normals, image, ease, y < (coat_hem + 0.8 if coat else 9)))
     if coat:
         y = pack()["skirt/place"][:, 1]
-        rgb = creased(rng, "skirt", np.tile(top_tint, (SIZE, SIZE, 1)))
+        rgb = creased(wardrobe.top, "skirt", np.tile(top_tint, (SIZE, SIZE, 1)))
         parts.append(
             fit("skirt", body, normals, rgba(rgb, 255 * (texels("skirt")[1] > coat_hem)), 0.27 * ramp(y, 1.8, 0))
         )
@@ -171,6 +189,12 @@ def dress(rng: Generator, person: Person, varied: bool) -> Mesh:
         arm > 0, 0.08 * ramp(arm, sleeve, sleeve - 0.15), 0.25 * (abs(y) < 2.6) + 0.06 * (y < 0) * (y > hem)
     )
     parts.append(fit("body", body, normals, rgba(rgb), -shrink, keep))
-    parts.append(person.shoes if rng.random() < (0.5 if varied else 0.7) else make_shoes(rng, body, normals))
-    parts += add_cap(rng, person) if rng.random() < (0.12 if varied else 0.08) else [person.hair] if person.hair else []
+    usual_shoes = wardrobe.shoes.random() < (0.5 if varied else 0.7)
+    parts.append(person.shoes if usual_shoes else make_shoes(wardrobe.shoes, body, normals))
+    if wardrobe.wears_coat and wardrobe.hat.random() < 0.1:
+        parts.append(add_hood(person, top_tint))
+    elif wardrobe.hat.random() < (0.12 if varied else 0.08):
+        parts += add_cap(wardrobe.hat, person)
+    elif person.hair:
+        parts.append(person.hair)
     return merge(parts + person.face)

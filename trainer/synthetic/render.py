@@ -10,6 +10,7 @@ import multiprocessing
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -18,9 +19,10 @@ from tqdm import tqdm
 
 from trainer.synthetic.body import Person, another_day, make_person
 from trainer.synthetic.cameras import Camera, plain_cameras, varied_cameras
-from trainer.synthetic.clothes import dress
+from trainer.synthetic.clothes import dress, dress_from
 from trainer.synthetic.mesh import Mesh
 from trainer.synthetic.photograph import photograph
+from trainer.synthetic.wardrobe import everyday_wardrobes
 
 COLUMNS = ["path", "yaw", "pixel_height", "face_visible", "occluded", "sex", "skin_tone"]
 VARIED_OUTFITS = 8
@@ -37,17 +39,29 @@ def passer_by(seed: int, number: int) -> tuple[Person, Mesh]:
 
 @dataclass(frozen=True)
 class Crowd:
-    """`varied` people are for training: their hair and glasses can change, and some share a uniform."""
+    """Styles other than "plain" are for training: people's hair and glasses can change.
+
+    Some "varied" people share a uniform. "everyday" people often change only a part of their outfit.
+    """
 
     out: Path
     seed: int
     split: str
     per_outfit: int
-    varied: bool
+    style: str
+
+    @property
+    def varied(self) -> bool:
+        return self.style != "plain"
 
     def outfits(self, rng: Generator, person: Person) -> Iterator[tuple[Mesh, tuple[Person, Mesh], list[int]]]:
         """Each outfit, with someone who may walk past and the cameras that see it."""
-        if self.varied:
+        if self.style == "everyday":
+            for wardrobe in islice(everyday_wardrobes(rng), VARIED_OUTFITS):
+                outfit = dress_from(wardrobe, another_day(rng, person), varied=True)
+                stranger = passer_by(self.seed, int(rng.integers(PASSERS)))
+                yield outfit, stranger, rng.permutation(len(self.cameras))[: self.per_outfit].tolist()
+        elif self.varied:
             for uniform in rng.permutation(UNIFORMS)[:VARIED_OUTFITS]:
                 tailor = default_rng([self.seed, 4, uniform]) if rng.random() < 0.12 else rng
                 outfit = dress(tailor, another_day(rng, person), varied=True)
