@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from app.commands import cases, models, records
+from app.commands import cases, importing, models, records
 from app.commands.shared import PATH
 from app.wording import explain, printable
 from faim_core.errors import FaimError
@@ -64,7 +64,7 @@ def open_case(case: Path) -> None:
     show_window(case)
 
 
-for module in (cases, records, models):
+for module in (cases, records, models, importing):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

@@ -14,8 +14,8 @@ from torch.utils.data import DataLoader
 from torchvision import transforms
 
 from benchmarks.measuring import copy_crops, first_crops, run_faim, timed
+from faim_core.model.building import load_network
 from faim_core.model.file import ModelFile
-from faim_core.model.network import Network
 from faim_core.model.torch_embedder import best_device
 from faim_core.parallel import CORES
 from resources import STARTER_MODEL
@@ -57,7 +57,7 @@ def main() -> None:
         for number in range(ROUNDS):
             run_faim("new", case := Path(temporary, str(number)), "--purpose", "A benchmark", "--model", model.path)
             ours = count / run_faim("index", case, crops)[0]
-            same = plain_loop(Network.load(model), crops, size, count)
+            same = plain_loop(load_network(model), crops, size, count)
             rounds.append((ours, same, plain_loop(torchvision.models.resnet50(), crops, (384, 192), min(few, count))))
     ours, same, resnet = map(statistics.median, zip(*rounds))
     print(f"faim index: {ours:.0f} crops/s")

@@ -11,8 +11,9 @@ import torch
 from scipy.stats import spearmanr
 
 from faim_core import Matcher
+from faim_core.model.building import load_network
 from faim_core.model.file import ModelFile
-from faim_core.model.network import Network, Outputs, make_reliability_head
+from faim_core.model.network import Outputs, make_reliability_head
 from resources import STARTER_MODEL
 from trainer.datasets import Crop, Labels, open_dataset
 from trainer.evaluate import Trial
@@ -30,16 +31,16 @@ def main() -> None:
     parser.add_argument("train", type=Path)
     parser.add_argument("test", type=Path)
     arguments, model = parser.parse_args(), ModelFile.open(STARTER_MODEL)
-    network = Network.load(model).to(memory_format=torch.channels_last).eval()
+    network = load_network(model).to(memory_format=torch.channels_last).eval()
 
     @torch.no_grad()
-    def describe(root: Path, crops: list[Crop]) -> Outputs:
+    def embed(root: Path, crops: list[Crop]) -> Outputs:
         chunks = read_chunks(root, crops, model.architecture)
         batches = (batch for pixels, _ in chunks for batch in torch.from_numpy(pixels).split(16))
         return Outputs(*map(torch.cat, zip(*(network(batch.permute(0, 3, 1, 2) / 255) for batch in batches))))
 
     crops, trial = open_dataset(arguments.train).split("train"), Trial.of(open_dataset(arguments.test), model)
-    seen, asked = describe(arguments.train, crops), describe(arguments.test, trial.query_crops)
+    seen, asked = embed(arguments.train, crops), embed(arguments.test, trial.query_crops)
     labels, (queries, gallery) = Labels.of(crops), trial.labels()
     distances = Matcher(trial.gallery, "direct").distances(trial.queries, clothes="changed")
     precision = [

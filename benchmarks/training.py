@@ -10,11 +10,11 @@ from collections.abc import Callable
 import torch
 
 from faim_core.model.torch_embedder import best_device
-from trainer.learner import Learner
+from trainer.learner import Batch, Learner, LossModule
 from trainer.loop import first_network
 from trainer.losses import Objective
+from trainer.processes import ProcessGroup
 from trainer.settings import PRESETS, make_settings
-from trainer.team import Team
 
 
 def crops_a_second(step: Callable[[], object], batch: int, steps: int) -> float:
@@ -49,8 +49,9 @@ def main() -> None:
         optimiser.step()
 
     plain = crops_a_second(plain_step, len(rows), arguments.steps)
-    learner = Learner(first_network(settings), Objective(settings, 1000, 8000), settings, Team(device))
-    ours = crops_a_second(lambda: learner.step(pixels, person, outfit, 0.5), len(rows), arguments.steps)
+    module = LossModule(first_network(settings), Objective(settings, 1000, 8000), {}, settings, ProcessGroup(device))
+    learner = Learner(module)
+    ours = crops_a_second(lambda: learner.step(Batch(pixels, person, outfit, rows), 0.5), len(rows), arguments.steps)
     name = torch.cuda.get_device_name() if device.type == "cuda" else "CPU"
     print(f"{arguments.preset} on {name}: plain {plain:.0f} crops/s, FAIM {ours:.0f} crops/s, {ours / plain:.2f}x")
 

@@ -10,15 +10,18 @@ import numpy as np
 import pytest
 import torch
 from filelock import FileLock
+from onnx import TensorProto
+from onnx.helper import make_node
 
 from faim_core import FaimError
 from faim_core.features import SPACES
 from faim_core.model import embedder, torch_embedder
+from faim_core.model.building import build_network
 from faim_core.model.embedder import make_embedder
 from faim_core.model.file import ModelFile
-from faim_core.model.network import Network
 from faim_core.model.torch_embedder import TorchEmbedder
 from resources import SAMPLE_GALLERY, STARTER_MODEL
+from tests import graphs
 from trainer import compiling
 from trainer.pixels import read_chunk
 from trainer.settings import make_settings
@@ -64,8 +67,8 @@ def test_every_runtime_gives_torchs_features(pixels, exact, runtime):
 
 
 def test_a_crops_features_do_not_depend_on_its_batch(pixels):
-    describe = make_embedder(STARTER, 1)
-    np.testing.assert_allclose(describe(pixels)[13].clothes, describe(pixels[13:14]).clothes, atol=1e-5)
+    embed = make_embedder(STARTER, 1)
+    np.testing.assert_allclose(embed(pixels)[13].clothes, embed(pixels[13:14]).clothes, atol=1e-5)
 
 
 def test_a_case_indexed_on_torch_is_searched_on_onnx_runtime(faim, tmp_path):
@@ -89,7 +92,8 @@ def test_int8_costs_under_half_a_point_on_real_people(faim, shared):
 def test_the_papers_kind_of_network_compiles_and_stays_exact_if_int8_would_not(faim, crops, tmp_path, monkeypatch):
     changes = {"backbone": "resnet26", "height": 96, "width": 48, "instance_norm": True}
     torch.manual_seed(0)
-    network = Network(shape := make_settings("paper", changes).architecture)
+    shape = make_settings("paper", changes).architecture
+    network = build_network(shape)
     for norm in (module for module in network.modules() if isinstance(module, torch.nn.BatchNorm2d)):
         torch.nn.init.normal_(norm.weight, 0, 0.5)
         torch.nn.init.normal_(norm.bias, 0, 0.1)
@@ -120,11 +124,62 @@ def test_a_damaged_graph_is_named(faim, crops, tmp_path):
 
 
 def test_a_graph_cannot_read_other_files(tmp_path, monkeypatch):
-    weights = STARTER.weights()
+    weights = STARTER.stored_weights()
+    name = max(weights, key=lambda name: weights[name].ndim)
     monkeypatch.chdir(tmp_path)
-    Path("trunk.0.weight").write_bytes(weights.pop("trunk.0.weight").tobytes())
+    Path(name).write_bytes(weights.pop(name).tobytes())
     with pytest.raises(FaimError, match="cannot be loaded"):
         make_embedder(replace(STARTER, path=tmp_path / "model").write(weights, STARTER.graph()), 1)
+
+
+def small_graph(reliability="Sigmoid", width=256):
+    """Features that are the first pixels' values."""
+    nodes = [
+        make_node("Cast", ["pixels"], ["floats"], to=TensorProto.FLOAT),
+        make_node("Flatten", ["floats"], ["flat"]),
+        *(make_node("Gather", ["flat", "columns"], [space], axis=1) for space in SPACES),
+        make_node("ReduceMean", ["flat"], ["mean"], axes=[1], keepdims=0),
+        make_node(reliability, ["mean"], ["reliability"]),
+    ]
+    outputs = [graphs.value(name, None) for name in [*SPACES, "reliability"]]
+    pictures = graphs.value("pixels", ["n", 192, 96, 3], TensorProto.UINT8)
+    return graphs.model_of(nodes, [pictures], outputs, {"columns": np.arange(width)})
+
+
+def embedder_of(graph, folder, **changes):
+    model = replace(STARTER, path=folder / "model", architecture=replace(STARTER.architecture, **changes))
+    return make_embedder(model.write({"weight": np.ones(1, np.float32)}, graph.SerializeToString()), 1)
+
+
+@pytest.mark.parametrize("place", ["attribute", "if", "loop", "function"])
+def test_no_inner_part_of_a_graph_can_read_a_file_named_like_a_weight(tmp_path, monkeypatch, place):
+    monkeypatch.chdir(tmp_path)
+    Path("weight").write_bytes(np.float32(0.5).tobytes())
+    with pytest.raises(FaimError, match="other files"):
+        embedder_of(graphs.add_outside_number(small_graph(), place, "weight"), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("graph", "height", "cause"),
+    [
+        (small_graph(), 64, "invalid dimensions"),
+        (small_graph(width=7), 192, "shapes"),
+        (small_graph(width=60_000), 192, "out of data bounds"),
+        (small_graph("Asin"), 192, "NaN"),
+        (small_graph("Identity"), 192, "between 0 and 1"),
+    ],
+)
+def test_a_graph_that_misbehaves_is_named_in_one_line(tmp_path, pixels, graph, height, cause):
+    with pytest.raises(FaimError, match=f"model does not work: .*{cause}") as raised:
+        embedder_of(graph, tmp_path, height=height)(pixels[:2, :height])
+    assert "\n" not in str(raised.value)
+
+
+def test_weights_that_give_nan_are_named_on_torch(tmp_path, pixels):
+    weights = STARTER.stored_weights() | {"calibration": np.full(2, np.nan, np.float32)}
+    model = replace(STARTER, path=tmp_path / "model", compiled=None).write(weights)
+    with pytest.raises(FaimError, match="model does not work: .*NaN"):
+        make_embedder(model, 1)(pixels[:1])
 
 
 class PretendGpu(TorchEmbedder):
@@ -136,10 +191,10 @@ class PretendGpu(TorchEmbedder):
         super().__init__(model)
         self.on_gpu, self.name = True, "a pretend GPU"
 
-    def describe(self, pixels):
+    def embed(self, pixels):
         if len(pixels) > self.room:
             raise torch.OutOfMemoryError("CUDA out of memory")
-        return super().describe(pixels)
+        return super().embed(pixels)
 
 
 @pytest.fixture
@@ -159,11 +214,11 @@ def test_a_large_job_takes_the_gpu_and_a_small_one_does_not(faim, case, crops, p
 
 
 def test_a_gpu_that_runs_out_of_memory_gets_smaller_batches(pixels, exact, pretend_gpu):
-    describe = make_embedder(STARTER, 1000)
-    np.testing.assert_allclose(describe(pixels).identity, exact.identity, atol=1e-4)
-    describe.room = 0
+    embed = make_embedder(STARTER, 1000)
+    np.testing.assert_allclose(embed(pixels).identity, exact.identity, atol=1e-4)
+    embed.room = 0
     with pytest.raises(FaimError, match="no memory left"):
-        describe(pixels)
+        embed(pixels)
 
 
 def test_a_gpu_that_does_not_work_is_passed_over(faim, case, crops, pretend_gpu, monkeypatch, caplog):

@@ -12,8 +12,8 @@ import torch
 from PIL import Image
 from torch.utils.flop_counter import FlopCounterMode
 
+from faim_core.model.building import load_network
 from faim_core.model.file import ModelFile
-from faim_core.model.network import Network
 from resources import STARTER_MODEL
 from trainer.checkpoint import Checkpoint
 from trainer.settings import make_settings
@@ -92,7 +92,7 @@ def test_the_starter_is_the_compact_preset_and_within_its_limits():
     model = ModelFile.open(STARTER_MODEL)
     assert model.architecture == make_settings("compact", {}).architecture
     with FlopCounterMode(display=False) as counter:
-        outputs = Network.load(model).eval()(torch.rand(1, 3, model.architecture.height, model.architecture.width))
+        outputs = load_network(model).eval()(torch.rand(1, 3, model.architecture.height, model.architecture.width))
     assert counter.get_total_flops() / 2 < 1.5e9 and STARTER_MODEL.stat().st_size < 20e6
     assert [features.shape for features in outputs[:3]] == [(1, 256)] * 3
 

@@ -6,7 +6,6 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-
 GREY = 0.45  # what stands for a part that cannot be seen
 
 
@@ -68,4 +67,4 @@ def augment(pixels: Tensor, warp: float, colour: float, erasing: float) -> Tenso
     crops = reframe(pixels.permute(0, 3, 1, 2) / 255, warp)
     if colour:
         crops = recolour(crops, colour)
-    return erase(crops, erasing).contiguous(memory_format=torch.channels_last)
+    return erase(crops, erasing)

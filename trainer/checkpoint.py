@@ -23,7 +23,7 @@ class Checkpoint:
     learner: Learner
 
     def parts(self) -> dict[str, Any]:
-        return {"lesson": self.learner.lesson, "optimiser": self.learner.optimiser}
+        return {"loss module": self.learner.module, "optimiser": self.learner.optimiser}
 
     def save(self, epochs: int, best: float) -> None:
         state = {name: part.state_dict() for name, part in self.parts().items()}
@@ -35,7 +35,7 @@ class Checkpoint:
         if not (self.path.exists() and self.path.stat().st_size):
             return 0, -1.0
         try:
-            state = torch.load(self.path, self.learner.team.device, weights_only=True)
+            state = torch.load(self.path, self.learner.module.group.device, weights_only=True)
         except (pickle.UnpicklingError, RuntimeError, EOFError) as error:
             raise FaimError(f"{self.path} is damaged. Delete it to start again.") from error
         if state["run"] != self.run:

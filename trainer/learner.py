@@ -1,10 +1,10 @@
-"""One optimisation step: augment, describe, compare, update."""
+"""One optimisation step: augment, embed, compare, update."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -13,12 +13,21 @@ from torch.nn.parallel import DistributedDataParallel
 from faim_core.model.network import Network, Outputs
 from faim_core.model.torch_embedder import mixed_precision
 from trainer.augment import augment
+from trainer.imitation import Imitation
 from trainer.losses import Objective
+from trainer.mishaps import add_mishaps
+from trainer.patch_teacher import PatchTeacher
+from trainer.processes import ProcessGroup
 from trainer.settings import Settings, weights_source
-from trainer.teacher import Teacher
-from trainer.team import Team
 
 WARM_UP = 0.04
+
+
+class Batch(NamedTuple):
+    pixels: Tensor
+    person: Tensor
+    outfit: Tensor
+    rows: Tensor  # each crop's place in the training set
 
 
 def rate_share(schedule: str, progress: float) -> float:
@@ -28,76 +37,95 @@ def rate_share(schedule: str, progress: float) -> float:
     return min(0.02 + progress / WARM_UP, 1) * (1 + math.cos(math.pi * progress)) / 2
 
 
-class Lesson(nn.Module):
+def training_crops(pixels: Tensor, settings: Settings) -> Tensor:
+    crops = augment(pixels, settings.warp, settings.recolour, settings.erasing)
+    if settings.mishaps:
+        crops = add_mishaps(crops, settings.mishaps)
+    return crops.contiguous(memory_format=torch.channels_last)
+
+
+class LossModule(nn.Module):
     """All that is trained, from this process's share of a batch to the losses."""
 
-    def __init__(self, network: Network, objective: Objective, settings: Settings, team: Team) -> None:
+    def __init__(
+        self,
+        network: Network,
+        objective: Objective,
+        imitations: dict[str, Imitation],
+        settings: Settings,
+        group: ProcessGroup,
+    ) -> None:
         super().__init__()
-        self.team, self.distillation = team, settings.distillation
+        self.group = group
+        self.settings = settings
         weights = weights_source(settings.teacher_weights)
-        self.teacher = Teacher(network, weights, team.device) if settings.distillation else None
-        self.network, self.objective = network, objective
-        self.describe: Callable[..., Any] = network.analyse
+        self.patch_teacher = PatchTeacher(network, weights, group.device) if settings.distillation else None
+        self.network = network
+        self.objective = objective
+        self.imitations = nn.ModuleDict(imitations)
+        self.analyse: Callable[..., Any] = network.analyse
         self.compare: Callable[..., Any] = objective.forward
 
-    def forward(self, crops: Tensor, person: Tensor, outfit: Tensor) -> dict[str, Tensor]:
-        with mixed_precision(self.team.device):
-            outputs, maps = self.describe(crops)
-        losses: dict[str, Tensor] = self.compare(Outputs(*map(self.team.gather, outputs)), person, outfit)
-        if self.teacher:
-            losses["distillation"] = self.distillation * self.teacher(crops, maps)
+    def forward(self, crops: Tensor, person: Tensor, outfit: Tensor, rows: Tensor) -> dict[str, Tensor]:
+        settings = self.settings
+        with mixed_precision(self.group.device):
+            own_outputs, maps = self.analyse(crops)
+        outputs = Outputs(*map(self.group.gather, own_outputs))
+        losses: dict[str, Tensor] = self.compare(outputs, person, outfit)
+        weights = {"identity": settings.identity_weight, "clothes": settings.clothes_weight}
+        for space, imitation in self.imitations.items():
+            losses[f"{space} imitation"] = weights[space] * imitation(getattr(outputs, space), rows)
+        if self.patch_teacher:
+            losses["distillation"] = settings.distillation * self.patch_teacher(crops, maps)
         return losses
 
-    def parameter_groups(self, settings: Settings) -> list[dict[str, Any]]:
-        network = self.network
-        heads = [network.to_original, network.to_identity, network.to_clothes, network.reliability_head]
-        shares = {
-            parameter: share
-            for share, modules in (
-                (settings.backbone_rate, [network]),
-                (settings.identity_rate, [network.identity_branch, network.close_up]),
-                (1.0, [*heads, self.objective, self.teacher]),
-            )
-            for module in modules
-            if module
-            for parameter in module.parameters()
-        }
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        """Each group has its share of the learning rate."""
+        shares = dict.fromkeys(self.parameters(), 1.0)
+        shares |= dict.fromkeys(self.network.parameters(), self.settings.backbone_rate)
+        for layer in self.network.identity_layers():
+            shares |= dict.fromkeys(layer.parameters(), self.settings.identity_rate)
+        for head in self.network.heads():
+            shares |= dict.fromkeys(head.parameters(), 1.0)
         return [
-            {"params": [p for p in shares if shares[p] == share], "share": share}
-            for share in sorted({*shares.values()})
+            {"params": [p for p in shares if shares[p] == share and p.requires_grad], "share": share}
+            for share in sorted(set(shares.values()))
         ]
 
 
 class Learner:
-    def __init__(self, network: Network, objective: Objective, settings: Settings, team: Team) -> None:
-        self.settings, self.team, on_gpu = settings, team, team.device.type == "cuda"
-        self.lesson = lesson = Lesson(network, objective, settings, team)
-        if on_gpu and team.size > 1:
-            nn.SyncBatchNorm.convert_sync_batchnorm(network)
-        lesson.to(team.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    def __init__(self, module: LossModule) -> None:
+        self.module = module
+        settings = module.settings
+        group = module.group
+        on_gpu = group.device.type == "cuda"
+        if on_gpu and group.size > 1:
+            nn.SyncBatchNorm.convert_sync_batchnorm(module.network)
+        module.to(group.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         kind = torch.optim.AdamW if settings.optimiser == "adamw" else torch.optim.Adam
-        self.optimiser = kind(lesson.parameter_groups(settings), weight_decay=settings.weight_decay, fused=True)
-        self.augment: Callable[..., Any] = augment
+        self.optimiser = kind(module.parameter_groups(), weight_decay=settings.weight_decay, fused=True)
+        self.augment: Callable[..., Any] = training_crops
         if on_gpu:
             torch.backends.cudnn.benchmark = True
             torch.set_float32_matmul_precision("high")
         if on_gpu and settings.compile:
-            self.augment = torch.compile(augment, dynamic=False)
-            mode = "reduce-overhead" if team.size == 1 else None  # CUDA graphs cannot hold SyncBatchNorm's messages
-            lesson.describe = torch.compile(network.analyse, mode=mode, dynamic=False)
-            lesson.compare = torch.compile(objective.forward, dynamic=False)
-        self.shared = DistributedDataParallel(lesson) if team.size > 1 else lesson
+            self.augment = torch.compile(training_crops, dynamic=False)
+            mode = "reduce-overhead" if group.size == 1 else None  # CUDA graphs cannot hold SyncBatchNorm's messages
+            module.analyse = torch.compile(module.network.analyse, mode=mode, dynamic=False)
+            module.compare = torch.compile(module.objective.forward, dynamic=False)
+        self.shared = DistributedDataParallel(module) if group.size > 1 else module
 
-    def step(self, pixels: Tensor, person: Tensor, outfit: Tensor, progress: float) -> dict[str, Tensor]:
-        """Takes the whole batch. Each process augments all of it alike, so the team's size changes no result."""
-        settings = self.settings
-        if self.lesson.network.training == settings.freeze_norm:
-            self.lesson.network.train(not settings.freeze_norm)
-        for group in self.optimiser.param_groups:
-            group["lr"] = settings.learning_rate * group["share"] * rate_share(settings.schedule, progress)
+    def step(self, batch: Batch, progress: float) -> dict[str, Tensor]:
+        """Takes the whole batch. Each process augments all of it alike, so the group's size changes no result."""
+        settings = self.module.settings
+        network = self.module.network
+        if network.training == settings.freeze_norm:
+            network.train(not settings.freeze_norm)
+        for parameters in self.optimiser.param_groups:
+            parameters["lr"] = settings.learning_rate * parameters["share"] * rate_share(settings.schedule, progress)
         self.optimiser.zero_grad()
-        crops = self.augment(pixels, settings.warp, settings.recolour, settings.erasing)
-        losses = self.shared(self.team.share(crops), person, outfit)
+        crops = self.augment(batch.pixels, settings)
+        losses = self.shared(self.module.group.share(crops), batch.person, batch.outfit, batch.rows)
         torch.stack(list(losses.values())).sum().backward()
         self.optimiser.step()
         return {name: loss.detach() for name, loss in losses.items()}

@@ -5,8 +5,8 @@ from __future__ import annotations
 import hashlib
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -16,18 +16,21 @@ from tqdm import tqdm
 from faim_core.errors import FaimError
 from faim_core.files import check_new
 from faim_core.model.architecture import Architecture
+from faim_core.model.building import build_network, load_network
 from faim_core.model.file import ModelFile
 from faim_core.model.network import Network
+from faim_core.model.transformer import TransformerNetwork
 from trainer.checkpoint import Checkpoint
 from trainer.compiling import compile_model
 from trainer.datasets import Crop, Dataset, Labels
-from trainer.learner import Learner
+from trainer.imitation import Imitation, teacher_features
+from trainer.learner import Batch, Learner, LossModule
 from trainer.losses import Objective
 from trainer.metrics import Scores
 from trainer.pixels import read_chunks
+from trainer.processes import ProcessGroup, process_group
 from trainer.sampler import Sampler
 from trainer.settings import Settings, weights_source
-from trainer.team import Team, assemble
 from trainer.validation import Validation, hold_out
 
 log = logging.getLogger(__name__)
@@ -35,7 +38,24 @@ log = logging.getLogger(__name__)
 
 def first_network(settings: Settings, init: ModelFile | None = None) -> Network:
     torch.manual_seed(settings.seed)
-    return Network.load(init) if init else Network(settings.architecture, weights_source(settings.backbone_weights))
+    if init:
+        network = load_network(init)
+    else:
+        network = build_network(settings.architecture, weights_source(settings.backbone_weights))
+    if isinstance(network, TransformerNetwork) and settings.frozen_blocks:
+        network.freeze(settings.frozen_blocks)
+    return network
+
+
+def make_imitations(settings: Settings, pixels: Tensor, labels: Labels) -> dict[str, Imitation]:
+    imitations = {}
+    if settings.teacher:
+        features = teacher_features(Path(settings.teacher), "clothes", pixels)
+        imitations["clothes"] = Imitation(features, torch.from_numpy(labels.outfit), own_share=1)
+    if settings.companion:
+        features = teacher_features(Path(settings.companion), "identity", pixels)
+        imitations["identity"] = Imitation(features, torch.from_numpy(labels.person), own_share=0)
+    return imitations
 
 
 def load(root: Path, crops: Sequence[Crop], shape: Architecture, device: torch.device) -> tuple[Tensor, list[Crop]]:
@@ -50,23 +70,37 @@ def load(root: Path, crops: Sequence[Crop], shape: Architecture, device: torch.d
     return pixels[: len(kept)], kept
 
 
+def recorded(settings: Settings) -> dict[str, Any]:
+    """The settings for the card, which names no folder of this computer."""
+    values = {name: value for name, value in vars(settings).items() if not name.endswith(("architecture", "_weights"))}
+    return values | {"teacher": Path(settings.teacher).name, "companion": Path(settings.companion).name}
+
+
 class Run:
-    def __init__(self, dataset: Dataset, out: Path, settings: Settings, init: ModelFile | None, team: Team) -> None:
-        self.out, self.settings, self.team = out, settings, team
+    def __init__(
+        self, dataset: Dataset, out: Path, settings: Settings, init: ModelFile | None, group: ProcessGroup
+    ) -> None:
+        self.out = out
+        self.settings = settings
+        self.group = group
         crops, held = hold_out(dataset.split("train"), settings.seed)
         self.network = first_network(settings, init)
-        held_pixels, held = load(dataset.root, held, settings.architecture, team.device)
+        held_pixels, held = load(dataset.root, held, settings.architecture, group.device)
         self.validation = Validation(held_pixels, Labels.of(held))
-        self.pixels, crops = load(dataset.root, crops, settings.architecture, team.device)
-        labels = Labels.of(crops)
-        people, outfits = int(labels.person.max()) + 1, int(labels.outfit.max()) + 1
-        self.sampler, self.steps = Sampler(labels, settings), max(len(crops) // settings.batch, 1)
-        if (batch := len(self.sampler.batch(0))) % team.size:
-            raise FaimError(f"A batch of {batch} does not divide among {team.size} processes. Change people_per_batch.")
-        self.learner = Learner(self.network, Objective(settings, people, outfits), settings, team)
-        self.person, self.outfit = (
-            torch.from_numpy(column).to(team.device) for column in (labels.person, labels.outfit)
-        )
+        self.pixels, crops = load(dataset.root, crops, settings.architecture, group.device)
+        self.labels = Labels.of(crops)
+        people = int(self.labels.person.max()) + 1
+        outfits = int(self.labels.outfit.max()) + 1
+        self.sampler = Sampler(self.labels, settings)
+        self.steps = max(len(crops) // settings.batch, 1)
+        batch = len(self.sampler.batch(0))
+        if batch % group.size:
+            raise FaimError(f"{group.size} processes cannot share a batch of {batch}. Change people_per_batch.")
+        imitations = make_imitations(settings, self.pixels, self.labels)
+        objective = Objective(settings, people, outfits)
+        self.learner = Learner(LossModule(self.network, objective, imitations, settings, group))
+        self.person = torch.from_numpy(self.labels.person).to(group.device)
+        self.outfit = torch.from_numpy(self.labels.outfit).to(group.device)
         self.card = {
             "name": out.stem,
             "notes": [f"Fine-tuned from {init.card['name']}."] if init else [],
@@ -76,9 +110,7 @@ class Run:
                 "people": people,
                 "outfits": outfits,
             },
-            "settings": {
-                k: v for k, v in asdict(settings).items() if k != "architecture" and not k.endswith("_weights")
-            },
+            "settings": recorded(settings),
         }
         self.name = hashlib.sha256(repr((settings, crops, init and init.sha256())).encode()).hexdigest()
 
@@ -88,10 +120,9 @@ class Run:
         for step in range((number - 1) * self.steps, number * self.steps):
             torch.manual_seed(self.settings.seed * 2**32 + step)
             rows = torch.from_numpy(self.sampler.batch(step)).to(self.pixels.device, non_blocking=True)
-            batch = self.pixels[rows].to(self.team.device, non_blocking=True)
-            losses = self.learner.step(
-                batch, self.person[rows], self.outfit[rows], step / (self.settings.epochs * self.steps)
-            )
+            pixels = self.pixels[rows].to(self.group.device, non_blocking=True)
+            batch = Batch(pixels, self.person[rows], self.outfit[rows], rows.to(self.group.device, non_blocking=True))
+            losses = self.learner.step(batch, step / (self.settings.epochs * self.steps))
             sums = {name: sums.get(name, 0) + loss for name, loss in losses.items()}
             bar.update()
         if not all(total.isfinite() for total in sums.values()):
@@ -110,7 +141,7 @@ class Run:
 
     def go(self, resume_from: Path) -> None:
         """The first process alone validates and writes."""
-        checkpoint, leads = Checkpoint(resume_from, self.name, self.learner), self.team.rank == 0
+        checkpoint, leads = Checkpoint(resume_from, self.name, self.learner), self.group.rank == 0
         done, best = checkpoint.resume()
         total, hidden = self.settings.epochs * self.steps, None if leads else True
         with tqdm(initial=done * self.steps, total=total, desc="Training", unit=" steps", disable=hidden) as bar:
@@ -132,9 +163,9 @@ def train(dataset: Dataset, out: Path, settings: Settings, init: ModelFile | Non
     resume_from = out.with_name(f"{out.name}.checkpoint")
     if not resume_from.exists():
         check_new(out)
-    with assemble() as team:
-        (run := Run(dataset, out, settings, init, team)).go(resume_from)
-    if team.rank:
+    with process_group() as group:
+        (run := Run(dataset, out, settings, init, group)).go(resume_from)
+    if group.rank:
         return None
     model = compile_model(ModelFile.open(out), run.validation.pixels.cpu().numpy(), out)
     resume_from.unlink()

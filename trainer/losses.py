@@ -54,6 +54,8 @@ class Objective(nn.Module):
         super().__init__()
         self.settings = settings
         classes = {"original": people, "identity": people, "clothes": outfits} if settings.classification else {}
+        if settings.architecture.blocks:
+            classes.pop("original", None)
         self.classifiers = nn.ModuleDict({name: nn.Linear(DIMENSIONS, n, bias=False) for name, n in classes.items()})
         for weight in self.classifiers.parameters():
             nn.init.normal_(weight, std=0.001)
@@ -73,6 +75,8 @@ class Objective(nn.Module):
             "identity": (settings.identity_weight, person, (own, stranger), (across, stranger)),
             "clothes": (settings.clothes_weight, outfit, (same_outfit, changed), (same_outfit, stranger | changed)),
         }
+        if settings.architecture.blocks:  # a transformer's original feature is only the sum of the other two
+            del recipe["original"]
         losses = {}
         for name, (weight, classes, triplets, contrasts) in recipe.items():
             features = getattr(outputs, name)

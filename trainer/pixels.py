@@ -33,7 +33,7 @@ def read_chunk(paths: Sequence[Path], shape: Architecture) -> tuple[np.ndarray, 
             reasons.append("")
         except UnreadableImageError as error:
             reasons.append(str(error))
-    return np.array(images, np.uint8).reshape(-1, shape.height, shape.width, 3), reasons
+    return np.array(images, np.uint8).reshape(-1, *shape.crop_shape), reasons
 
 
 def read_chunks(root: Path, crops: Sequence[Crop], shape: Architecture) -> Iterator[tuple[np.ndarray, list[Crop]]]:

@@ -11,7 +11,8 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from faim_core.model.onnx_embedder import feeds, start_session
+from faim_core.model.onnx_embedder import feeds
+from faim_core.model.sessions import start_session
 from faim_core.parallel import ahead
 
 

@@ -12,9 +12,10 @@ from typing import Any
 
 from faim_core.errors import FaimError
 from faim_core.matching.options import check_choice
-from faim_core.model.architecture import Architecture
+from faim_core.model.architecture import LONGEST_SIDE, Architecture
 
 PRESETS = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))
+LEAST = {"outfits_per_person": 0, "seed": 0, "blocks": 0, "frozen_blocks": 0, "people_per_batch": 2}  # else 1
 CHOICES: dict[str, tuple[object, ...]] = {
     "reliability": ("supervised", "variance"),
     "stages": (3, 4),
@@ -47,8 +48,13 @@ class Settings:
     warp: float  # how much crops are stretched, shifted and tilted; 0 is the paper's enlarge-and-crop
     recolour: float  # how much colour and sharpness vary
     erasing: float  # the share of crops that are partly blanked
-    distillation: float  # the weight of the teacher's loss
-    teacher_weights: str = ""  # as for the backbone
+    distillation: float  # the weight of predicting DINOv2's patches
+    mishaps: float = 0.0  # the share of crops that are cut short, loose, tilted, seen from above or infrared
+    frozen_blocks: int = 0  # a transformer's first blocks, which are not trained
+    reframe: bool = True  # the model trims bars, and gets a framer for upper bodies and wide crops
+    teacher: str = ""  # an ONNX network or a FAIM model, whose clothes feature is imitated
+    companion: str = ""  # a FAIM model whose identity feature is imitated, and which stays beside a transformer
+    teacher_weights: str = ""  # DINOv2's, as for the backbone
     backbone_weights: str = ""  # a local file; "none" for random weights; empty to download them
     reliability: str = "supervised"  # or "variance", the paper's Eq. 4-6
     freeze_norm: bool = False  # batch norm keeps its statistics, as suits a small data set
@@ -82,21 +88,46 @@ def read_settings(path: Path) -> dict[str, Any]:
         raise FaimError(f"{path} is not TOML: {error}. Write one `name = value` on each line.") from error
 
 
+def usual_values() -> dict[str, Any]:
+    """Every setting, with a value of its type."""
+    defaults = {field.name: field.default for field in fields(Settings) if field.default is not MISSING}
+    return PRESETS["starter"] | defaults
+
+
 def check(name: str, value: Any) -> None:
-    usual = (PRESETS["compact"] | {f.name: f.default for f in fields(Settings) if f.default is not MISSING}).get(name)
+    usual = usual_values().get(name)
     if usual is None:
         raise FaimError(f"There is no setting named {name}. docs/training.md lists them.")
     if name in CHOICES:
-        fits, wanted = value in CHOICES[name], " or ".join(map(str, CHOICES[name]))
+        fits = value in CHOICES[name]
+        wanted = " or ".join(map(str, CHOICES[name]))
     elif isinstance(usual, bool | str):
-        fits, wanted = type(value) is type(usual), "true or false" if isinstance(usual, bool) else "text"
+        fits = type(value) is type(usual)
+        wanted = "true or false" if isinstance(usual, bool) else "text"
     elif isinstance(usual, int):
-        least = 0 if name in ("outfits_per_person", "seed") else 2 if name == "people_per_batch" else 1
-        fits, wanted = type(value) is int and least <= value < 2**31, f"a whole number, at least {least}"
+        least = LEAST.get(name, 1)
+        most = LONGEST_SIDE if name in ("height", "width") else 2**31 - 1
+        fits = type(value) is int and least <= value <= most
+        wanted = f"a whole number from {least} to {most:,}"
     else:
-        fits, wanted = type(value) in (int, float) and 0 <= value < math.inf, "a number that is not negative"
+        fits = type(value) in (int, float) and 0 <= value < math.inf
+        wanted = "a number that is not negative"
     if not fits:
         raise FaimError(f"The setting {name} cannot be {value!r}. It must be {wanted}.")
+
+
+def check_shape(shape: Architecture) -> None:
+    cell = shape.patch if shape.blocks else 2**shape.stages * shape.last_stride  # pixels under a row of the last map
+    if shape.height % (cell * shape.stripes):
+        raise FaimError(
+            f"The height does not divide into {shape.stripes} stripes. Make it a multiple of {cell * shape.stripes}."
+        )
+    if shape.blocks and shape.width % shape.patch:
+        raise FaimError(f"The width does not divide into patches. Make it a multiple of {shape.patch}.")
+    if not shape.blocks and shape.close_up and shape.height % (3 * 2 ** (shape.stages + 1)):
+        raise FaimError(
+            f"With close_up, the height must be a multiple of {3 * 2 ** (shape.stages + 1)}. Change one of them."
+        )
 
 
 def make_settings(preset: str, changes: Mapping[str, Any], given: Architecture | None = None) -> Settings:
@@ -105,19 +136,19 @@ def make_settings(preset: str, changes: Mapping[str, Any], given: Architecture |
     for name, value in changes.items():
         check(name, value)
     values = PRESETS[preset] | dict(changes)
-    names = {field.name for field in fields(Architecture)}
-    if given and (fixed := names & changes.keys()):
+    names = {field.name for field in fields(Architecture)} - {field.name for field in fields(Settings)}
+    fixed = (names | {"companion"}) & changes.keys()
+    if given and fixed:
         raise FaimError(f"A model that is fine-tuned keeps its {min(fixed)}. Leave that setting out.")
+    if given and given.imported:
+        raise FaimError(
+            "An imported network cannot be fine-tuned. Fine-tune the starter, with this model as `teacher`."
+        )
     if values.get("reliability") == "variance" and not values["classification"]:
         raise FaimError("The variance head learns through the classifier. Set classification above 0.")
     shape = given or Architecture(**{name: value for name, value in values.items() if name in names})
-    cell = 2**shape.stages * shape.last_stride  # pixels under one row of the last map
-    if shape.height % (cell * shape.stripes):
-        raise FaimError(
-            f"The height does not divide into {shape.stripes} stripes. Make it a multiple of {cell * shape.stripes}."
-        )
-    if shape.close_up and shape.height % (3 * 2 ** (shape.stages + 1)):
-        raise FaimError(
-            f"With close_up, the height must be a multiple of {3 * 2 ** (shape.stages + 1)}. Change one of them."
-        )
-    return Settings(shape, **{name: value for name, value in values.items() if name not in names})
+    check_shape(shape)
+    settings = Settings(shape, **{name: value for name, value in values.items() if name not in names})
+    if settings.companion and not shape.blocks:
+        raise FaimError("Only a transformer takes a companion. Use --preset starter, or leave that setting out.")
+    return settings

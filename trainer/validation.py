@@ -39,7 +39,7 @@ class Validation:
         network.eval()
         device = network.calibration.device
         with mixed_precision(device):
-            parts = [network.describe(batch.to(device)) for batch in self.pixels.split(128)]
+            parts = [network.embed(batch.to(device)) for batch in self.pixels.split(128)]
         outputs = Outputs(*(torch.cat(column) for column in zip(*parts)))
         network.calibration.copy_(torch.stack([outputs.clarity.mean(), outputs.clarity.std() + 1e-6]))
         queries = np.random.default_rng(0).permutation(len(self.pixels))[:MOST_QUERIES]

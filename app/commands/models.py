@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -131,7 +130,7 @@ def evaluate(
         card = with_scores(
             opened.card, f"{folder.resolve().name} ({found.layout}), method {method}, {clothes} clothes sought", scores
         )
-        replace(opened, card=card).write(opened.weights(), opened.graph())
+        opened.rewrite_card(card)
     if figures:
         draw_figures(trial, matcher, folder, figures, clothes)
     rows = list(tables.ablation(trial, found.layout, "cc" if "cc" in scores else "general")) if ablation else []

@@ -27,7 +27,7 @@ class Embedder(Protocol):
     lanes: int  # calls to make at a time
 
     def __call__(self, pixels: np.ndarray) -> Features:
-        """Describe one or more crops, stacked after `Architecture.resize`."""
+        """Embed one or more crops, stacked after `Architecture.resize`."""
 
 
 def has_nvidia_driver() -> bool:
@@ -43,7 +43,8 @@ def gpu_embedder(model: ModelFile) -> Embedder | None:
     """None unless there is a GPU that works. One that is too old for torch, or full, shows only when it is tried."""
     from faim_core.model import torch_embedder
 
-    if (device := torch_embedder.best_device()).type == "cpu":
+    device = torch_embedder.best_device()
+    if device.type == "cpu":
         return None
     try:
         return torch_embedder.TorchEmbedder(model, device).tried()
@@ -54,11 +55,21 @@ def gpu_embedder(model: ModelFile) -> Embedder | None:
 
 def make_embedder(model: ModelFile, crops: int, runtime: str = "auto") -> Embedder:
     """For a job of so many crops. A model that has not been compiled runs on torch."""
+    if not model.architecture.imported:
+        return own_embedder(model, crops, runtime)
+    from faim_core.model.imported_embedder import ImportedEmbedder
+
+    # The imported network runs on the CPU, so a GPU is never worth its start.
+    return ImportedEmbedder(model, model.architecture.imported, own_embedder(model, 0, runtime))
+
+
+def own_embedder(model: ModelFile, crops: int, runtime: str) -> Embedder:
     if runtime == "onnx" and not model.compiled:
         raise FaimError(f"{model.path} has not been compiled for ONNX Runtime. Run `faim compile`, or use torch.")
     needs_torch = runtime == "torch" or not model.compiled
     tries_gpu = needs_torch or (runtime == "auto" and crops >= WORTH_A_GPU and has_nvidia_driver())
-    if tries_gpu and (embedder := gpu_embedder(model)):
+    embedder = gpu_embedder(model) if tries_gpu else None
+    if embedder:
         return embedder
     if needs_torch:
         from faim_core.model.torch_embedder import TorchEmbedder

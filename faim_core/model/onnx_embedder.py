@@ -8,40 +8,49 @@ import numpy as np
 import onnxruntime
 
 from faim_core.errors import FaimError
-from faim_core.features import Features
+from faim_core.features import SPACES, Features
+from faim_core.model.architecture import DIMENSIONS, Architecture
 from faim_core.model.file import ModelFile
+from faim_core.model.sessions import cause_of, start_session
 from faim_core.parallel import CORES
 
 AT_A_TIME = 8  # crops; more are no faster, and take more memory
 
 
-def start_session(graph: bytes, weights: dict[str, np.ndarray]) -> onnxruntime.InferenceSession:
-    """Each call runs on its caller's thread. Cores that take a batch each never wait for one another."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = 1, 4
-    options.add_session_config_entry("session.x64quantprecision", "1")  # or 8-bit weights overflow without VNNI
-    arrays = [array.reshape(-1).view(np.uint8) for array in weights.values()]
-    options.add_external_initializers_from_files_in_memory(list(weights), arrays, list(map(len, arrays)))
-    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], enable_fallback=False)
+def feeds(pixels: np.ndarray, size: int = AT_A_TIME) -> Iterator[dict[str, np.ndarray]]:
+    return ({"pixels": pixels[start : start + size]} for start in range(0, len(pixels), size))
 
 
-def feeds(pixels: np.ndarray) -> Iterator[dict[str, np.ndarray]]:
-    return ({"pixels": pixels[start : start + AT_A_TIME]} for start in range(0, len(pixels), AT_A_TIME))
-
-
-def run(session: onnxruntime.InferenceSession, pixels: np.ndarray) -> Features:
-    return Features(*map(np.concatenate, zip(*(session.run(None, feed) for feed in feeds(pixels)))))
+def run(session: onnxruntime.InferenceSession, architecture: Architecture, pixels: np.ndarray) -> Features:
+    """A transformer's int8 ranges follow its input, so it takes crops singly, lest they affect one another."""
+    outputs = [session.run(None, feed) for feed in feeds(pixels, 1 if architecture.blocks else AT_A_TIME)]
+    columns = [np.concatenate(parts) for parts in zip(*outputs)]
+    shapes = [column.shape for column in columns]
+    if shapes != [(len(pixels), DIMENSIONS)] * len(SPACES) + [(len(pixels),)]:
+        raise ValueError(f"its outputs have the shapes {shapes}")
+    return Features(*columns)
 
 
 class OnnxEmbedder:
-    on_gpu, batch, lanes = False, 32, CORES
+    on_gpu = False
+    batch = 32
+    lanes = CORES
 
     def __init__(self, model: ModelFile) -> None:
+        self.model = model
         self.name = f"ONNX Runtime, CPU, {model.compiled}"
         try:
-            self.session = start_session(model.graph(), model.weights())
+            self.session = start_session(model.graph(), model.stored_weights())
+        except (OSError, MemoryError):
+            raise
         except Exception as error:  # ONNX Runtime's errors have no base of their own
-            raise FaimError(f"The compiled graph in {model.path} cannot be loaded. Use an undamaged copy.") from error
+            raise self.failure("cannot be loaded", error) from error
+
+    def failure(self, what: str, error: Exception) -> FaimError:
+        return FaimError(f"The compiled graph in {self.model.path} {what}: {cause_of(error)}. Use an undamaged copy.")
 
     def __call__(self, pixels: np.ndarray) -> Features:
-        return run(self.session, pixels)
+        try:
+            return run(self.session, self.model.architecture, pixels)
+        except Exception as error:
+            raise self.failure("does not work", error) from error

@@ -141,7 +141,8 @@ def dress_from(wardrobe: Wardrobe, person: Person, varied: bool) -> Mesh:
         shown = inner > 0.5 if top == "top_jacket" else (abs(x) < gap) & (z > 0.6)
         rgb[(abs(x) < np.maximum(gap, 0) + 0.06) & (z > 0.6) & (top != "top_jacket")] *= 0.6
         if top != "top_jacket" or rng.random() < 0.75:
-            shirt_tint = cloth_colour(wardrobe.shirt, TOPS if everyday else TOPS | {(232, 231, 228): 35}, person, varied)
+            shirts = TOPS if everyday else TOPS | {(232, 231, 228): 35}
+            shirt_tint = cloth_colour(wardrobe.shirt, shirts, person, varied)
             shirt = cloth(rng, top, shirt_tint, pick(rng, {"plain": 4, "logo": 2, "stripes": 1}))
             rgb[shown] = shirt[shown]
     parts = add_bag(wardrobe.bag, person, rgb, place)

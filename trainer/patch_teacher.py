@@ -11,10 +11,11 @@ from torch.nn import functional
 from faim_core.model.network import Network, create_pretrained
 
 NAME = "vit_small_patch14_dinov2.lvd142m"
-PATCH, WIDTH = 14, 384
+PATCH = 14
+WIDTH = 384
 
 
-class Teacher(nn.Module):
+class PatchTeacher(nn.Module):
     """Asks each cell of the clothes branch's map to predict the teacher's view of the same patch."""
 
     def __init__(self, student: Network, weights: bool | Path, device: torch.device) -> None:
@@ -22,13 +23,12 @@ class Teacher(nn.Module):
         shape = student.architecture
         with torch.no_grad():
             channels, rows, columns = student.eval().analyse(torch.zeros(1, 3, shape.height, shape.width))[1].shape[1:]
-        self.size, self.kind = (
-            (PATCH * rows, PATCH * columns),
-            torch.bfloat16 if device.type == "cuda" else torch.float32,
-        )
+        self.size = (PATCH * rows, PATCH * columns)
+        self.kind = torch.bfloat16 if device.type == "cuda" else torch.float32
         frozen = create_pretrained(NAME, weights, img_size=self.size).to(device, self.kind).eval()
         self.look = frozen.forward_features  # not a child module, so it is neither trained nor saved
-        self.mean, self.std = student.mean.to(device), student.std.to(device)
+        self.mean = student.mean.to(device)
+        self.std = student.std.to(device)
         self.guess = nn.Linear(channels, WIDTH).to(device)
 
     def forward(self, crops: Tensor, maps: Tensor) -> Tensor:

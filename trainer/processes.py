@@ -1,4 +1,4 @@
-"""Several processes under torchrun, each of which describes a share of every batch."""
+"""Several processes under torchrun, each of which embeds a share of every batch."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from torch import Tensor, distributed
 from faim_core.model.torch_embedder import best_device
 
 
-class Team(NamedTuple):
+class ProcessGroup(NamedTuple):
     device: torch.device
     rank: int = 0
     size: int = 1
@@ -24,7 +24,7 @@ class Team(NamedTuple):
     def gather(self, own: Tensor) -> Tensor:
         """Everyone's rows, so that pairs are mined over the whole batch.
 
-        Gradients reach this process's rows alone and are then averaged, so they are multiplied by the team's size.
+        Gradients reach this process's rows alone and are then averaged, so they are multiplied by the group's size.
         """
         if self.size == 1:
             return own
@@ -35,16 +35,17 @@ class Team(NamedTuple):
 
 
 @contextmanager
-def assemble() -> Iterator[Team]:
+def process_group() -> Iterator[ProcessGroup]:
     device = best_device()
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield Team(device)
+        yield ProcessGroup(device)
         return
     if device.type == "cuda":
-        torch.cuda.set_device(device := torch.device("cuda", int(os.environ["LOCAL_RANK"])))
+        device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
+        torch.cuda.set_device(device)
     distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
     try:
-        yield Team(device, distributed.get_rank(), distributed.get_world_size())
+        yield ProcessGroup(device, distributed.get_rank(), distributed.get_world_size())
         distributed.barrier()
     finally:
         distributed.destroy_process_group()
