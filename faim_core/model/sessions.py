@@ -14,7 +14,8 @@ import onnxruntime
 def load_schema() -> Any:
     """ONNX's protobuf classes by themselves. Importing the whole package would double the time of `faim search`."""
     package = find_spec("onnx")
-    spec = PathFinder.find_spec("onnx_ml_pb2", package and package.submodule_search_locations)
+    assert package
+    spec = PathFinder.find_spec("onnx_ml_pb2", package.submodule_search_locations)
     assert spec and spec.loader
     module = module_from_spec(spec)
     spec.loader.exec_module(module)
