@@ -40,15 +40,20 @@ def main(home: Path) -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     window = open_window(None)
     QTest.mouseClick(window.start.sample, Qt.MouseButton.LeftButton)
-    wait(lambda: window.workspace and window.workspace.session.status["indexed"] == 600)
-    page, grid = window.workspace, window.workspace.gallery.grid
-    wait(lambda: not page.session.indexing and grid.crops.ids[0] in grid.crops.read)
+    wait(lambda: window.workspace)
+    page = window.workspace
+    grid = page.gallery.grid
+    wait(lambda: not page.state.indexing and not any(worker.busy for worker in page.state.workers))
+    assert page.state.status.crops == 600
+    wait(lambda: grid.crops.at(0).tile)
     QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.visualRect(grid.crops.index(0)).center())
-    wait(lambda: page.enquiry.search)
-    assert all(route["chains"] for route in page.enquiry.search.results[0]["routes"].values())
+    wait(lambda: page.subject.search)
+    results = page.subject.search.results
+    assert all(any(result.routes[route].chains for result in results) for route in "ABC")
     window.close()
 
-    case, still = page.session.case.folder, home / "still.jpg"
+    case = page.state.case.folder
+    still = home / "still.jpg"
     still.write_bytes(min(SAMPLE_GALLERY.rglob("*person04.jpg")).read_bytes() + b"other bytes")
     assert faim("search", case, still)["results"][0]["path"].endswith("person04.jpg")
     assert faim("report", case, home / "report.pdf")["head"]

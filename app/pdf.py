@@ -8,12 +8,13 @@ from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, QMarginsF, QRectF, QS
 from PySide6.QtGui import QFont, QGuiApplication, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 from PySide6.QtWidgets import QApplication
 
-DOTS_AN_INCH, FOOTER = 96, 24
+DOTS_AN_INCH = 96
+FOOTER = 24  # dots
 
 
 def to_pdf(html: str) -> bytes:
     if not QGuiApplication.instance():  # on Linux the command must work without a screen
-        QApplication(["faim", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+        QApplication(["faim", "-platform", "offscreen"] if sys.platform == "linux" else ["faim"])
     QEventLoop()  # gives a worker thread what the layout's timers need, or each would print a warning
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
@@ -21,7 +22,8 @@ def to_pdf(html: str) -> bytes:
     writer.setResolution(DOTS_AN_INCH)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF(16, 16, 16, 12), QPageLayout.Unit.Millimeter)
-    width, height = writer.width(), writer.height() - FOOTER
+    width = writer.width()
+    height = writer.height() - FOOTER
     document = QTextDocument()
     document.documentLayout().setPaintDevice(writer)
     document.setHtml(html)

@@ -8,26 +8,35 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
-from app.window.widgets import button, draw_fitted, fill, fitted, label, to_pixmap
-from faim_core.case.query import Box, QueryImage
+from app.window.images import draw_fitted, fitted, to_image
+from app.window.widgets import button, fill, label
+from faim_core.case.records.keys import Box
+from faim_core.case.search.query import Still
 
+HINT = "Drag a box round the person, from head to feet. If the picture is already such a crop, just search."
 SMALLEST = 4  # pixels; a smaller box is a slip of the hand
 
 
 class Canvas(QWidget):
-    def __init__(self, still: QueryImage) -> None:
+    def __init__(self, still: Still) -> None:
         super().__init__()
-        self.pixmap, self.start, self.end = to_pixmap(still.pixels), QPoint(), QPoint()  # corners, in the still
+        self.image = to_image(still.pixels)
+        self.start = QPoint()  # two opposite corners, in pixels of the still
+        self.end = QPoint()
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setAccessibleName("The still")
 
     @property
     def box(self) -> Box | None:
-        (left, right), (top, bottom) = sorted([self.start.x(), self.end.x()]), sorted([self.start.y(), self.end.y()])
-        return (left, top, right - left, bottom - top) if min(right - left, bottom - top) >= SMALLEST else None
+        width = abs(self.end.x() - self.start.x())
+        height = abs(self.end.y() - self.start.y())
+        if min(width, height) < SMALLEST:
+            return None
+        return Box(min(self.start.x(), self.end.x()), min(self.start.y(), self.end.y()), width, height)
 
     def in_still(self, event: QMouseEvent) -> QPoint:
-        place, size = fitted(self.pixmap.size(), self.rect()), self.pixmap.size()
+        size = self.image.size()
+        place = fitted(size, self.rect())
         point = ((event.position() - place.topLeft()) * (size.height() / place.height())).toPoint()
         return QPoint(min(max(point.x(), 0), size.width()), min(max(point.y(), 0), size.height()))
 
@@ -44,27 +53,30 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            draw_fitted(painter, self.rect(), self.pixmap)
-            place = fitted(self.pixmap.size(), self.rect())
-            for colour, width in (("black", 4), ("yellow", 2)) if self.box else ():
-                painter.setPen(QPen(QColor(colour), width))
-                zoom = place.height() / self.pixmap.height()
-                painter.drawRect(QRect(place.topLeft() + self.start * zoom, place.topLeft() + self.end * zoom))
+            draw_fitted(painter, self.rect(), self.image)
+            if not self.box:
+                return
+            place = fitted(self.image.size(), self.rect())
+            zoom = place.height() / self.image.height()
+            outline = QRect(place.topLeft() + self.start * zoom, place.topLeft() + self.end * zoom)
+            for pen in (QPen(QColor("black"), 4), QPen(QColor("yellow"), 2)):
+                painter.setPen(pen)
+                painter.drawRect(outline)
 
 
 class BoxDialog(QDialog):
+    """`then` gets the box, if one was drawn, and whether the still shows the subject that is open."""
+
     def __init__(
-        self, parent: QWidget, still: QueryImage, may_add: bool, then: Callable[[Box | None, bool], object]
+        self, parent: QWidget, still: Still, may_add: bool, then: Callable[[Box | None, bool], object]
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Who is sought?")
-        self.canvas, self.same = Canvas(still), QCheckBox("This is the person of the current query")
+        self.canvas = Canvas(still)
+        self.same = QCheckBox("This is the subject of the current query")
         self.search = button("Search", self.accept, "primary")
-        hint = label(
-            "Drag a box round the person, from head to feet. If the picture is already such a crop, just search."
-        )
         foot = fill(QHBoxLayout(), self.same, None, button("Cancel", self.reject), self.search)
-        fill(QVBoxLayout(self), hint, self.canvas, foot, grow=self.canvas)
+        fill(QVBoxLayout(self), label(HINT), self.canvas, foot, grow=self.canvas)
         self.same.setVisible(may_add)
         self.search.setDefault(True)
         self.accepted.connect(lambda: then(self.canvas.box, self.same.isChecked()))

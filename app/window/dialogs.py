@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.window.widgets import button, fill, label
-from app.wording import printable
+from faim_core.text import printable
 
 IMAGES = "Images (*.jpg *.jpeg *.png *.webp *.bmp *.tif *.tiff *.heic *.heif)"
 MODELS = "Models (*.safetensors)"
@@ -44,14 +44,23 @@ def choose_file(
     present(dialog)
 
 
+def text_box(name: str, lines: Iterable[str]) -> QPlainTextEdit:
+    box = QPlainTextEdit("\n".join(map(printable, lines)), readOnly=True)
+    box.setAccessibleName(name)
+    return box
+
+
+class TextDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, lines: Iterable[str]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.resize(820, 560)
+        foot = fill(QHBoxLayout(), None, button("Close", self.reject))
+        fill(QVBoxLayout(self), text_box(title, lines), foot)
+
+
 def show_text(parent: QWidget, title: str, lines: Iterable[str]) -> None:
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.resize(820, 560)
-    text = QPlainTextEdit("\n".join(map(printable, lines)), readOnly=True)
-    text.setAccessibleName(title)
-    fill(QVBoxLayout(dialog), text, fill(QHBoxLayout(), None, button("Close", dialog.reject)))
-    present(dialog)
+    present(TextDialog(parent, title, lines))
 
 
 class PathField(QWidget):
@@ -59,11 +68,12 @@ class PathField(QWidget):
         super().__init__()
         self.edit = QLineEdit(text, placeholderText=placeholder)
         self.edit.setAccessibleName(title)
-        browse = button(
-            "Browse…", lambda: choose_file(self, title, kinds, lambda path: self.edit.setText(str(path)), new)
-        )
+        browse = button("Browse…", lambda: choose_file(self, title, kinds, self.set_path, new))
         fill(QHBoxLayout(self), self.edit, browse, margin=0)
         self.setFocusProxy(self.edit)
+
+    def set_path(self, path: Path) -> None:
+        self.edit.setText(str(path))
 
     @property
     def path(self) -> Path | None:
@@ -85,7 +95,9 @@ class Form(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setMinimumWidth(580)
-        self.fields, self.action, self.problem = fields, action, label(role="strong")
+        self.fields = fields
+        self.action = action
+        self.problem = label(role="strong")
         self.confirm = button(verb, self.submit, "primary")
         self.rows = QFormLayout(self)
         self.rows.addRow(label(text))

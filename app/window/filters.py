@@ -4,69 +4,78 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, Signal
+from PySide6.QtCore import QDateTime, QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QDateTimeEdit, QHBoxLayout, QVBoxLayout, QWidget
 
-from app.window.session import Contents, Session
+from app.window.case_state import CaseState, Contents
 from app.window.widgets import Choice, fill, label, tooltip
-from faim_core.case.browsing import Filter
+from faim_core.case.records.settings import Filter
 
 MINUTE = "yyyy-MM-dd HH:mm"
+ALL_SOURCES: dict[str | None, str] = {None: "All sources"}
+ALL_CAMERAS: dict[str | None, str] = {None: "All cameras"}
 
 
 class FilterBar(QWidget):
     changed = Signal(object)  # a Filter, when the user changes it
 
-    def __init__(self, session: Session, *extras: QWidget) -> None:
+    def __init__(self, state: CaseState, *extras: QWidget) -> None:
         super().__init__()
-        self.source = Choice("Source", {None: "All sources"}, self.announce)
-        self.camera = Choice("Camera", {None: "All cameras"}, self.announce)
-        self.timed, self.period = QCheckBox("Limit time"), QWidget()
-        self.timed.setToolTip(tooltip("By each camera's own clock. Crops without a time are left out."))
-        self.start, self.end = (QDateTimeEdit(calendarPopup=True) for _ in range(2))
-        for name, edit in (("From", self.start), ("Until", self.end)):
-            edit.setDisplayFormat(MINUTE)
-            edit.setKeyboardTracking(False)
-            edit.setAccessibleName(name)
-            edit.dateTimeChanged.connect(self.announce)
+        self.state = state
+        self.source = Choice("Source", ALL_SOURCES, self.announce)
+        self.camera = Choice("Camera", ALL_CAMERAS, self.announce)
+        self.timed = QCheckBox("Limit time")
+        self.timed.setToolTip(tooltip("By each camera's corrected clock. Crops without a time are left out."))
         self.timed.clicked.connect(self.announce)
+        self.start = self.time_field("From")
+        self.end = self.time_field("Until")
+        self.period = QWidget()
         fill(QHBoxLayout(self.period), label("From"), self.start, label("until"), self.end, None, margin=0)
         self.period.hide()
-        fill(
-            QVBoxLayout(self),
-            fill(QHBoxLayout(), self.source, self.camera, self.timed, None, *extras),
-            self.period,
-            margin=6,
-        )
-        session.contents_changed.connect(self.show_contents)
+        row = fill(QHBoxLayout(), self.source, self.camera, self.timed, None, *extras)
+        fill(QVBoxLayout(self), row, self.period, margin=6)
+        state.contents_changed.connect(self.show_contents)
+
+    def time_field(self, name: str) -> QDateTimeEdit:
+        field = QDateTimeEdit(calendarPopup=True)
+        field.setDisplayFormat(MINUTE)
+        field.setKeyboardTracking(False)
+        field.setAccessibleName(name)
+        field.dateTimeChanged.connect(self.announce)
+        return field
+
+    @property
+    def only(self) -> Filter:
+        if not self.timed.isChecked():
+            return Filter(self.source.value, self.camera.value)
+        start = f"{self.start.dateTime().toString(MINUTE)}:00"
+        end = f"{self.end.dateTime().toString(MINUTE)}:59"
+        return Filter(self.source.value, self.camera.value, start, end)
 
     def announce(self, _: object = None) -> None:
-        self.period.setVisible(timed := self.timed.isChecked())
-        times = (
-            edit.dateTime().toString(MINUTE) + seconds if timed else None
-            for edit, seconds in ((self.start, ":00"), (self.end, ":59"))
-        )
-        self.changed.emit(Filter(self.source.value, self.camera.value, *times))
+        self.period.setVisible(self.timed.isChecked())
+        self.changed.emit(self.only)
 
-    def set_period(self, start: str, end: str) -> None:
-        self.blockSignals(True)
-        for edit, time in ((self.start, start), (self.end, end)):
-            edit.setDateTime(QDateTime.fromString(time[:16], MINUTE))
-        self.blockSignals(False)
+    def set_period(self, start: str | None, end: str | None) -> None:
+        """An end that is not given stays as it is."""
+        with QSignalBlocker(self):
+            for field, time in ((self.start, start), (self.end, end)):
+                if time:
+                    field.setDateTime(QDateTime.fromString(time[: len(MINUTE)], MINUTE))
 
     def present(self, only: Filter) -> None:
-        self.source.select(only.source)
-        self.camera.select(only.camera)
-        if only.start and only.end:
-            self.set_period(only.start, only.end)
-        self.timed.setChecked(bool(only.start))
-        self.period.setVisible(bool(only.start))
+        """A search from the command can be limited to any folder, so a limit that is not on offer is added."""
+        for choice, value in ((self.source, only.source), (self.camera, only.camera)):
+            if value and value not in choice.options:
+                choice.offer(choice.options | {value: value})
+            choice.select(value)
+        self.timed.setChecked(bool(only.start or only.end))
+        self.set_period(only.start, only.end)
+        self.period.setVisible(self.timed.isChecked())
 
     def show_contents(self, contents: Contents) -> None:
-        sources, cameras = contents.status["sources"], contents.status["cameras"]
-        self.source.offer({None: "All sources"} | {source["path"]: Path(source["path"]).name for source in sources})
-        self.camera.offer(
-            {None: "All cameras"} | {camera["name"]: camera["name"] for camera in cameras if camera["name"]}
-        )
-        if (days := [day for _, day in contents.coverage if day]) and not self.timed.isChecked():
+        self.source.offer(ALL_SOURCES | {source.path: Path(source.path).name for source in self.state.sources})
+        self.camera.offer(ALL_CAMERAS | {name: name for name in self.state.cameras})
+        days = [day for _, day in contents.coverage if day]
+        if days and not self.timed.isChecked():
             self.set_period(f"{min(days)} 00:00", f"{max(days)} 23:59")

@@ -1,63 +1,125 @@
-"""Slow work, kept off the window's thread."""
+"""Running the core's jobs off the window's thread."""
 
 from __future__ import annotations
 
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from app.wording import explain
 from faim_core.errors import FaimError
+from faim_core.jobs import Cancelled, Job
 
-Result = TypeVar("Result")
+Outcome = TypeVar("Outcome")
+Work = Callable[[Job], Outcome]
+
+
+def ignore(*_: object) -> None:
+    """The callback of a request whose outcome nobody needs."""
+
+
+@dataclass(eq=False)
+class Request:
+    """One piece of work. `then` gets its outcome; `otherwise` is called if it fails or is cancelled."""
+
+    then: Callable[[Any], object]
+    otherwise: Callable[[], object]
+    replaceable: bool  # a newer replaceable request drops it
+    essential: bool  # it is finished even if the window closes
+    job: Job = field(default_factory=Job)
 
 
 class Worker(QObject):
-    """Runs jobs in turn on one thread. A newer job cancels the older ones, unless the worker is `thorough`."""
+    """Runs requests in turn on one thread, and calls back on the window's."""
 
+    progressed = Signal(object)  # a Progress
     failed = Signal(str)
+    cancelled = Signal()
     _finished = Signal(object, object)
 
-    def __init__(self, parent: QObject, thorough: bool = False) -> None:
+    def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.pool, self.thorough = ThreadPoolExecutor(1, "faim-worker"), thorough
-        self.wanted: set[Future[Any]] = set()
+        self.pool = ThreadPoolExecutor(1, "faim-worker")
+        self.requests: list[Request] = []  # whose outcomes are awaited, oldest first
         self.closed = False
         self._finished.connect(self.deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
-        return bool(self.wanted)
+        return bool(self.requests)
 
-    def submit(self, job: Callable[[], Result], then: Callable[[Result], object] = lambda _: None) -> None:
+    def submit(
+        self,
+        work: Work[Outcome],
+        then: Callable[[Outcome], object] = ignore,
+        otherwise: Callable[[], object] = ignore,
+    ) -> None:
+        """For work of which only the newest counts. Earlier submitted work is cancelled, and never calls back."""
+        self.drop_replaceable()
+        self.start(work, Request(then, otherwise, replaceable=True, essential=False))
+
+    def enqueue(
+        self,
+        work: Work[Outcome],
+        then: Callable[[Outcome], object] = ignore,
+        otherwise: Callable[[], object] = ignore,
+        essential: bool = True,
+    ) -> None:
+        """For work that nothing later replaces, such as logging a verdict."""
+        self.start(work, Request(then, otherwise, replaceable=False, essential=essential))
+
+    def start(self, work: Work[Any], request: Request) -> None:
+        def run() -> object:
+            if request.job.cancelled:
+                raise Cancelled("It was cancelled.")
+            return work(request.job)
+
         if self.closed:
             return
-        if not self.thorough:
-            self.forget()
-        self.wanted.add(future := self.pool.submit(job))
-        future.add_done_callback(lambda done: self._finished.emit(done, then))
+        request.job.on_progress = self.progressed.emit
+        self.requests.append(request)
+        self.pool.submit(run).add_done_callback(lambda future: self._finished.emit(request, future))
 
-    def forget(self) -> None:
-        for future in self.wanted if not self.thorough else ():
-            future.cancel()
-        self.wanted = set()
+    def cancel_current(self) -> None:
+        """Ask the running job to stop. If it is too late for that, its outcome arrives as usual."""
+        if self.requests:
+            self.requests[0].job.cancel()
 
-    def deliver(self, future: Future[Any], then: Callable[[Any], object]) -> None:
-        if future not in self.wanted:
+    def drop_replaceable(self) -> None:
+        for request in self.requests:
+            if request.replaceable:
+                request.job.cancel()
+        self.requests = [request for request in self.requests if not request.replaceable]
+
+    def deliver(self, request: Request, future: Future[Any]) -> None:
+        if request not in self.requests:
             return
-        self.wanted.remove(future)
-        if error := future.exception():
-            if not isinstance(error, FaimError | OSError):
-                logging.getLogger(__name__).error("A job failed", exc_info=error)
-            self.failed.emit(explain(error))
-        else:
-            then(future.result())
+        self.requests.remove(request)
+        error = future.exception()
+        if error is None:
+            request.then(future.result())
+            return
+        request.otherwise()
+        if isinstance(error, Cancelled):
+            self.cancelled.emit()
+            return
+        if not isinstance(error, FaimError | OSError):
+            logging.getLogger(__name__).error("A job failed", exc_info=error)
+        self.failed.emit(explain(error))
+
+    def stop(self) -> None:
+        """Cancel all but the essential work. Nothing calls back after this."""
+        self.closed = True
+        for request in self.requests:
+            if not request.essential:
+                request.job.cancel()
+        self.requests = []
 
     def close(self) -> None:
-        """Wait for the job that is running, or for all if thorough, and drop their outcomes."""
-        self.closed = True
-        self.forget()
+        """Stop, and wait for the thread to end."""
+        self.stop()
         self.pool.shutdown()

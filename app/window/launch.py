@@ -20,11 +20,12 @@ if TYPE_CHECKING:
 
 def check_libraries(*plugins: str) -> None:
     """On Linux, Qt aborts the process when it lacks a system library, so name the cause first."""
-    for path in [
-        path for name in ("lib/libQt6Gui.so.6", *plugins) for path in Path(PySide6.__file__).parent.glob(f"Qt/{name}")
-    ]:
+    qt = Path(PySide6.__file__).parent / "Qt"
+    for name in ("lib/libQt6Gui.so.6", *plugins):
+        if not (qt / name).exists():
+            continue
         try:
-            ctypes.CDLL(str(path))
+            ctypes.CDLL(str(qt / name))
         except OSError as error:
             missing = str(error).partition(":")[0]
             raise FaimError(f"Qt needs the system library {missing}. docs/install.md lists what to install.") from error
@@ -35,10 +36,14 @@ def check_display() -> None:
     wants_x11 = wants_x11 and not os.environ.get("WAYLAND_DISPLAY")
     if wants_x11 and not os.environ.get("DISPLAY"):
         raise FaimError("There is no screen to open the window on. Run this on a desktop, or see `faim --help`.")
-    check_libraries(*["plugins/platforms/libqxcb.so"] * wants_x11)
+    if wants_x11:
+        check_libraries("plugins/platforms/libqxcb.so")
+    else:
+        check_libraries()
 
 
-def open_window(case: Case | None) -> MainWindow:
+def open_window(folder: Path | None) -> MainWindow:
+    """The case in that folder is opened in the background, so the window has no workspace yet."""
     check_display()
     from PySide6.QtWidgets import QApplication
 
@@ -47,14 +52,16 @@ def open_window(case: Case | None) -> MainWindow:
     QApplication(["faim"])
     sys.setswitchinterval(0.001)  # painting calls Python often, and must not wait long for a worker each time
     window = MainWindow()
-    if case:
-        window.show_case(case)
+    if folder:
+        window.open_case(folder)
     window.show()
     return window
 
 
 def launch(folder: Path | None) -> None:
-    window = open_window(Case(folder) if folder else None)
+    if folder:
+        Case.open(folder)  # a folder that is no case is named on the command line
+    window = open_window(folder)
     from PySide6.QtWidgets import QApplication
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would hold Ctrl+C back, and a case survives any stop

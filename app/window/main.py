@@ -2,25 +2,45 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
-from app.indexing_process import Order
+from app.indexing_process import IndexFolders
 from app.sample import is_sample, open_sample
 from app.window import dialogs
 from app.window.jobs import Worker
-from app.window.menus import build_menus
+from app.window.menus import Menus
 from app.window.start import NewCase, StartPage, remember
 from app.window.theme import apply_theme, remembered
 from app.window.widgets import Notice, button, fill
 from app.window.workspace import Workspace
-from app.wording import printable
-from faim_core.case.case import Case
+from faim_core.case.case import Case, Changes
+from faim_core.errors import FaimError
+from faim_core.text import printable
 from resources import SAMPLE_GALLERY
+
+OPENING = "Opening the case. One from an earlier FAIM is converted first, which can take half a minute."
+
+
+class Opened(NamedTuple):
+    case: Case
+    changes: Changes
+    problem: str  # why an old case could not be converted; it can still be read
+
+
+def prepare(case: Case) -> Opened:
+    """Call this in a worker."""
+    problem = ""
+    try:
+        case.upgrade()
+    except FaimError as error:
+        problem = str(error)
+    return Opened(case, case.changes(), problem)
 
 
 class MainWindow(QMainWindow):
@@ -30,17 +50,20 @@ class MainWindow(QMainWindow):
         self.set_theme(str(remembered().value("theme", "light")))
         self.banner: Notice = Notice(button("Dismiss", lambda: self.banner.hide()), "banner")
         self.news: Notice = Notice(button("Dismiss", lambda: self.news.hide()))
-        self.start, self.pages, self.opener = StartPage(), QStackedWidget(), Worker(self)
+        self.opener = Worker(self)
+        self.start = StartPage()
+        self.pages = QStackedWidget()
         self.pages.addWidget(self.start)
-        self.setCentralWidget(centre := QWidget())
-        fill(QVBoxLayout(centre), self.banner, self.news, self.pages, grow=self.pages, margin=0).setSpacing(0)
+        centre = QWidget()
+        fill(QVBoxLayout(centre), self.banner, self.news, self.pages, grow=self.pages, margin=0, spacing=0)
+        self.setCentralWidget(centre)
         self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
         if isinstance(geometry := remembered().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        self.case_actions = build_menus(self)
+        self.menus = Menus(self)
         self.close_case()
         self.opener.failed.connect(self.banner.say)
-        self.start.sample_wanted.connect(lambda: self.opener.submit(open_sample, self.show_case))
+        self.start.sample_wanted.connect(lambda: self.open_with(open_sample))
         self.start.new_wanted.connect(self.new_case)
         self.start.open_wanted.connect(self.choose_case)
         self.start.case_chosen.connect(self.open_case)
@@ -52,36 +75,35 @@ class MainWindow(QMainWindow):
             self.workspace.coverage.draw()
 
     def new_case(self) -> None:
-        dialogs.present(NewCase(self, self.show_case))
+        dialogs.present(NewCase(self, self.open_case))
 
     def choose_case(self) -> None:
         dialogs.choose_file(self, "Open a case", None, self.open_case)
 
     def open_case(self, folder: Path) -> None:
-        self.opener.submit(lambda: Case(folder), self.show_case)
+        self.open_with(lambda: Case.open(folder))
 
-    def show_case(self, case: Case) -> None:
+    def open_with(self, get_case: Callable[[], Case]) -> None:
+        self.news.say(OPENING)
+        self.opener.submit(lambda _: prepare(get_case()), self.show_case, self.news.hide)
+
+    def show_case(self, opened: Opened) -> None:
+        case = opened.case
         self.close_case()
         remember(case.folder)
-        self.workspace = page = Workspace(case)
-        page.session.failed.connect(self.banner.say)
-        page.enquiry.started.connect(self.banner.hide)
-        page.chores.said.connect(self.news.say)
-        page.chores.remodelled.connect(self.index_anew)
+        page = Workspace(case, opened.changes)
+        self.workspace = page
+        page.state.failed.connect(self.banner.say)
+        page.state.said.connect(self.news.say)
+        page.subject.started.connect(self.banner.hide)
         self.pages.setCurrentIndex(self.pages.addWidget(page))
-        self.setWindowTitle(printable(" — ".join(filter(None, [case.folder.name, case.about["reference"], "FAIM"]))))
-        for action in self.case_actions:
-            action.setEnabled(True)
-        if is_sample(case):
-            page.enquiry.settings = replace(page.enquiry.settings, clothes="changed")
-            page.sidebar.query.show_query()
-            page.session.index(Order((SAMPLE_GALLERY,)))
-
-    def index_anew(self, case: Case) -> None:
-        sources = self.workspace.session.status["sources"] if self.workspace else []
-        self.show_case(case)
-        if self.workspace and sources and not is_sample(case):
-            self.workspace.session.index(Order(tuple(Path(source["path"]) for source in sources)))
+        self.setWindowTitle(printable(" — ".join(filter(None, [case.folder.name, case.reference, "FAIM"]))))
+        self.menus.enable_for(page)
+        self.banner.say(opened.problem)
+        if is_sample(case) and not page.state.read_only:
+            page.subject.refine(clothes="changed")
+            page.query.show_query()
+            page.state.start_indexing(IndexFolders((SAMPLE_GALLERY,)))
 
     def close_case(self) -> None:
         self.banner.hide()
@@ -91,14 +113,15 @@ class MainWindow(QMainWindow):
             self.pages.removeWidget(self.workspace)
             self.workspace.deleteLater()
             self.workspace = None
-        for action in self.case_actions:
-            action.setEnabled(False)
+        self.menus.enable_for(None)
         self.start.list_recent()
         self.setWindowTitle("FAIM")
 
     def closeEvent(self, event: QCloseEvent) -> None:
         remembered().setValue("geometry", self.saveGeometry())
-        self.hide()  # verdicts and chores in hand are finished out of sight
-        self.opener.close()
+        self.hide()  # verdicts and case actions in hand are finished out of sight
         self.close_case()
+        for form in self.findChildren(NewCase):
+            form.reject()
+        self.opener.close()
         event.accept()

@@ -4,78 +4,101 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu
 
 from app.window.review import KEYS
-from app.window.workspace import Workspace
+from app.window.workspace import TABS, Workspace
 
 if TYPE_CHECKING:
     from app.window.main import MainWindow
 
-Entry = tuple[str, str, Callable[[Workspace], object]]  # text, shortcut, and what it does to the open case
+
+class Entry(NamedTuple):
+    """A menu entry that needs an open case."""
+
+    text: str
+    act: Callable[[Workspace], object]
+    shortcut: str = ""
+    writes: bool = True  # if so, a read-only case disables it
 
 
 def show_tab(number: int, page: Workspace) -> None:
     page.tabs.setCurrentIndex(number)
 
 
-def judge(verdict: str, page: Workspace) -> None:
-    page.judge(verdict)
+def paste(page: Workspace) -> None:
+    page.still_actions.take(QGuiApplication.clipboard().mimeData())
 
 
-def compare(page: Workspace) -> None:
-    page.crop_actions.compare(next(iter(page.enquiry.query), None), page.chains.review.crop)
+CASE = [
+    Entry("About the &model", lambda page: page.model_actions.show_card(), writes=False),
+    Entry("C&hange the model…", lambda page: page.model_actions.change()),
+    Entry("Audit &log", lambda page: page.record_actions.show_log(), "Ctrl+L", writes=False),
+    Entry("&Verify", lambda page: page.record_actions.verify(), writes=False),
+    Entry("&Export report…", lambda page: page.record_actions.export(), "Ctrl+E", writes=False),
+]
+GALLERY = [
+    Entry("&Add a folder…", lambda page: page.source_actions.choose_folder(), "Ctrl+D"),
+    Entry("&Refresh all sources", lambda page: page.state.refresh_sources(), "F5"),
+    Entry("&Skipped files", lambda page: page.source_actions.list_skipped(), writes=False),
+    Entry("Re&link a source…", lambda page: page.source_actions.relink()),
+    Entry("&Drop offline files…", lambda page: page.source_actions.drop_offline()),
+    Entry("Re&pair", lambda page: page.source_actions.repair()),
+    Entry("Camera &clock…", lambda page: page.camera_actions.set_clock()),
+    Entry("&Merge cameras…", lambda page: page.camera_actions.merge()),
+]
+SEARCH = [
+    Entry("&Open a still…", lambda page: page.still_actions.choose(), "Ctrl+I"),
+    Entry("&Paste a still", paste, "Ctrl+V"),
+    Entry("&Rename the subject…", lambda page: page.searches.rename_current(), "F2"),
+    Entry("&Undo", lambda page: page.subject.undo(), "Ctrl+Z"),
+]
+REVIEW = [
+    *(Entry(f"Mark as &{verdict}", partial(Workspace.mark, verdict=verdict), key) for verdict, key in KEYS.items()),
+    Entry("Write a &note", lambda page: page.panel.review.note.setFocus(), "N"),
+    Entry("&Add to the query", lambda page: page.panel.review.add_to_query(), "A"),
+    Entry("&Compare with the query", Workspace.compare_with_query, "C", writes=False),
+]
+VIEW = [
+    Entry(f"&{name}", partial(show_tab, number), f"Ctrl+{number + 1}", writes=False) for number, name in enumerate(TABS)
+]
 
 
-MENUS: dict[str, list[Entry]] = {
-    "&Case": [
-        ("About the &model", "", lambda page: page.chores.show_card()),
-        ("C&hange the model…", "", lambda page: page.chores.change_model()),
-        ("Audit &log", "Ctrl+L", lambda page: page.chores.show_log()),
-        ("&Verify", "", lambda page: page.chores.verify()),
-        ("&Export report…", "Ctrl+E", lambda page: page.chores.export()),
-    ],
-    "&Gallery": [
-        ("&Add a folder…", "Ctrl+D", lambda page: page.chores.choose_folder()),
-        ("&Refresh all sources", "F5", lambda page: page.session.refresh()),
-        ("&Skipped files", "", lambda page: page.chores.list_skipped()),
-        ("Re&link a source…", "", lambda page: page.chores.relink()),
-        ("Camera &clock…", "", lambda page: page.chores.set_clock()),
-    ],
-    "&Search": [
-        ("&Open a still…", "Ctrl+I", lambda page: page.crop_actions.choose_still()),
-        ("&Paste a still", "Ctrl+V", lambda page: page.crop_actions.take(QGuiApplication.clipboard().mimeData())),
-        ("&Undo", "Ctrl+Z", lambda page: page.enquiry.undo()),
-    ],
-    "&Review": [
-        *((f"Mark as &{verdict}", key, partial(judge, verdict)) for verdict, key in KEYS.items()),
-        ("Write a &note", "N", lambda page: page.chains.review.note.setFocus()),
-        ("&Add to the query", "A", lambda page: page.chains.review.add_to_query()),
-        ("&Compare with the query", "C", compare),
-    ],
-    "&View": [
-        (f"&{name}", f"Ctrl+{n + 1}", partial(show_tab, n))
-        for n, name in enumerate(["Gallery", "Results", "Timeline", "Coverage"])
-    ],
-}
+class Menus:
+    def __init__(self, window: MainWindow) -> None:
+        self.window = window
+        self.entries: dict[QAction, Entry] = {}
+        bar = window.menuBar()
+        case = bar.addMenu("&Case")
+        case.addAction("&New…", QKeySequence("Ctrl+N"), window.new_case)
+        case.addAction("&Open…", QKeySequence("Ctrl+O"), window.choose_case)
+        case.addSeparator()
+        self.add(case, CASE)
+        case.addSeparator()
+        self.add(case, [Entry("&Close", lambda _: window.close_case(), "Ctrl+W", writes=False)])
+        case.addAction("&Quit", QKeySequence("Ctrl+Q"), window.close)
+        self.add(bar.addMenu("&Gallery"), GALLERY)
+        self.add(bar.addMenu("&Search"), SEARCH)
+        self.add(bar.addMenu("&Review"), REVIEW)
+        view = bar.addMenu("&View")
+        self.add(view, VIEW)
+        view.addSeparator()
+        view.addAction("&Light theme", lambda: window.set_theme("light"))
+        view.addAction("&Dark theme", lambda: window.set_theme("dark"))
 
+    def add(self, menu: QMenu, entries: list[Entry]) -> None:
+        for entry in entries:
+            action = menu.addAction(entry.text, QKeySequence(entry.shortcut))
+            action.triggered.connect(partial(self.act, entry))
+            self.entries[action] = entry
 
-def build_menus(window: MainWindow) -> list[QAction]:
-    """Return the actions that need an open case."""
-    menus, needy = {title: window.menuBar().addMenu(title) for title in MENUS}, []
-    menus["&Case"].addAction("&New…", QKeySequence("Ctrl+N"), window.new_case)
-    menus["&Case"].addAction("&Open…", QKeySequence("Ctrl+O"), window.choose_case)
-    menus["&Case"].addSeparator()
-    for title, entries in MENUS.items():
-        for text, key, act in entries:
-            needy.append(action := menus[title].addAction(text, QKeySequence(key)))
-            action.triggered.connect(lambda _=False, act=act: window.workspace and act(window.workspace))
-        if title in ("&Case", "&View"):
-            menus[title].addSeparator()
-    needy.append(menus["&Case"].addAction("&Close", QKeySequence("Ctrl+W"), window.close_case))
-    menus["&Case"].addAction("&Quit", QKeySequence("Ctrl+Q"), window.close)
-    menus["&View"].addAction("&Light theme", lambda: window.set_theme("light"))
-    menus["&View"].addAction("&Dark theme", lambda: window.set_theme("dark"))
-    return needy
+    def act(self, entry: Entry, _checked: bool = False) -> None:
+        if self.window.workspace:
+            entry.act(self.window.workspace)
+
+    def enable_for(self, page: Workspace | None) -> None:
+        for action, entry in self.entries.items():
+            action.setEnabled(page is not None and not (entry.writes and page.state.read_only))

@@ -2,23 +2,47 @@
 
 from __future__ import annotations
 
-import numpy as np
+from collections.abc import Sequence
+from math import ceil
+
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPixmap, QPolygon
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPen, QPolygon
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
+from app.window.images import draw_fitted, draw_flags, draw_lines
 from app.window.theme import colours
-from app.window.widgets import draw_fitted, draw_lines, to_pixmap, tooltip
-from app.wording import printable
+from app.window.widgets import tooltip
 from faim_core.matching.hits import HOP_NAMES
+from faim_core.text import printable
+
+CROP_SHAPE = 2.5  # a usual crop's height over its width
+
+
+def cells(box: QRect, count: int) -> list[QRect]:
+    """A box divided for so many crops, in as many rows as lets them be largest."""
+
+    def crop_height(columns: int) -> float:
+        return min(box.height() / ceil(count / columns), CROP_SHAPE * box.width() / columns)
+
+    if count < 2:
+        return [box]
+    columns = max(range(count, 0, -1), key=crop_height)
+    width = box.width() // columns
+    height = box.height() // ceil(count / columns)
+    return [
+        QRect(box.x() + place % columns * width, box.y() + place // columns * height, width - 1, height - 1)
+        for place in range(count)
+    ]
 
 
 class Picture(QAbstractButton):
-    """As large as there is room for."""
+    """One image, or several side by side, as large as there is room for."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.pixmap, self.caption = QPixmap(), [""]
+        self.images: list[QImage] = []
+        self.caption: list[str] = []
+        self.flags: list[str] = []
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(30, 70)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -26,10 +50,14 @@ class Picture(QAbstractButton):
     def sizeHint(self) -> QSize:
         return QSize(60, 100)
 
-    def present(self, pixels: np.ndarray | None, caption: list[str], tip: str) -> None:
-        self.pixmap, self.caption = to_pixmap(pixels), [printable(line) for line in caption]
+    def present(
+        self, images: Sequence[QImage], caption: Sequence[str], tip: str = "", flags: Sequence[str] = ()
+    ) -> None:
+        self.images = list(images)
+        self.caption = [printable(line) for line in caption]
+        self.flags = list(flags)
         self.setToolTip(tip)
-        self.setAccessibleName(" ".join(self.caption))
+        self.setAccessibleName(" ".join(filter(None, [*self.caption, *flags])))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -38,8 +66,9 @@ class Picture(QAbstractButton):
             font.setPointSizeF(font.pointSizeF() - 1)
             painter.setFont(font)
             box = self.rect().adjusted(0, 0, 0, -painter.fontMetrics().height() * len(self.caption) - 1)
-            if not self.pixmap.isNull():
-                draw_fitted(painter, box, self.pixmap)
+            for image, cell in zip(self.images, cells(box, len(self.images))):
+                draw_fitted(painter, cell, image)
+            draw_flags(painter, self.flags, box)
             painter.setPen(colours["accent" if self.hasFocus() else "text"])
             draw_lines(painter, self.caption, QRect(0, box.bottom() + 2, self.width(), 0))
 
@@ -47,9 +76,10 @@ class Picture(QAbstractButton):
 class Hop(QAbstractButton):
     """Says what two neighbouring pictures have in common, and how alike they are."""
 
-    def __init__(self, space: str) -> None:
+    def __init__(self, feature: str) -> None:
         super().__init__()
-        self.name, self.similarity = HOP_NAMES[space], 0.0
+        self.name = HOP_NAMES[feature]
+        self.similarity = 0.0
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("clothes") + 6)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self.setCursor(Qt.CursorShape.PointingHandCursor)

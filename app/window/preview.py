@@ -3,61 +3,70 @@
 from __future__ import annotations
 
 from pathlib import Path
-from threading import Event
-from typing import Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
 
-from app.indexing_process import Order
+from app.indexing_process import IndexFolders
+from app.window.case_state import CaseState
 from app.window.dialogs import Form, PathField
 from app.window.jobs import Worker
-from app.window.session import Session
 from app.window.widgets import label
-from app.wording import counted, preview_summary, printable
-from faim_core.case.planning import make_plan
+from app.wording import preview_summary
+from faim_core.text import counted, printable
 
-COLUMNS = ("path", "camera", "time", "track")
+if TYPE_CHECKING:
+    from faim_core.case.ingest.planning import Preview
+
+HEADINGS = ("File", "Camera", "Time", "Track")
 TEXT = "Check what was read from these files. If it is wrong or unknown, give a pattern or a CSV file."
+TYPING_PAUSE = 400  # milliseconds
 
 
-class Preview(Form):
-    def __init__(self, parent: QWidget, session: Session, folders: list[Path]) -> None:
-        self.session, self.folders, self.cancel = session, tuple(folders), Event()
+def examples_table() -> QTableWidget:
+    table = QTableWidget(0, len(HEADINGS))
+    table.setAccessibleName("Examples")
+    table.setHorizontalHeaderLabels(HEADINGS)
+    table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+    table.setTextElideMode(Qt.TextElideMode.ElideLeft)
+    table.setWordWrap(False)
+    table.verticalHeader().hide()
+    table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    return table
+
+
+class PreviewForm(Form):
+    def __init__(self, parent: QWidget, state: CaseState, folders: list[Path]) -> None:
+        self.case = state.case
+        self.folders = tuple(folders)
         self.pattern = QLineEdit(placeholderText="Optional, such as {camera}/{time:%Y%m%d_%H%M%S}_{track}.jpg")
-        self.table_file = PathField("CSV file", "CSV (*.csv *.tsv)", placeholder="Optional: path, camera, time, track")
-        fields = {"Name &pattern": self.pattern, "&CSV file": self.table_file}
-        super().__init__(parent, "Add crops", TEXT, fields, "Index", lambda: session.index(self.order()))
-        self.summary, self.examples = label(), QTableWidget(0, len(COLUMNS))
-        self.examples.setAccessibleName("Examples")
-        self.examples.setHorizontalHeaderLabels(["File", "Camera", "Time", "Track"])
-        self.examples.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.examples.setTextElideMode(Qt.TextElideMode.ElideLeft)
-        self.examples.setWordWrap(False)
-        self.examples.verticalHeader().hide()
-        self.examples.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.examples.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.metadata = PathField("CSV file", "CSV (*.csv *.tsv)", placeholder="Optional: path, camera, time, track")
+        fields = {"Name &pattern": self.pattern, "&CSV file": self.metadata}
+        super().__init__(parent, "Add crops", TEXT, fields, "Index", lambda: state.start_indexing(self.order()))
+        self.summary = label()
+        self.examples = examples_table()
         self.rows.insertRow(3, self.summary)
         self.rows.insertRow(4, self.examples)
         self.resize(860, 580)
-        self.reader, self.soon = Worker(self), QTimer(self, singleShot=True, interval=400)
+        self.reader = Worker(self)
         self.reader.failed.connect(self.show_problem)
-        self.soon.timeout.connect(self.read)
-        for edit in (self.pattern, self.table_file.edit):
-            edit.textChanged.connect(lambda: self.soon.start())
-        self.finished.connect(self.stop)
+        self.typing_timer = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
+        self.typing_timer.timeout.connect(self.read)
+        for edit in (self.pattern, self.metadata.edit):
+            edit.textChanged.connect(lambda: self.typing_timer.start())
+        self.finished.connect(self.reader.close)
         self.read()
 
-    def order(self) -> Order:
-        return Order(self.folders, self.pattern.text().strip() or None, self.table_file.path)
+    def order(self) -> IndexFolders:
+        return IndexFolders(self.folders, self.pattern.text().strip() or None, self.metadata.path)
 
     def read(self) -> None:
-        self.cancel.set()
-        order, cancel, self.cancel = self.order(), (event := Event()), event
+        order = self.order()
         self.summary.setText("Reading names…")
         self.reader.submit(
-            lambda: make_plan(self.session.case, order.folders, order.pattern, order.metadata, cancel).preview(),
-            self.present,
+            lambda job: self.case.preview(order.folders, order.pattern, order.metadata, job), self.present
         )
 
     def show_problem(self, problem: str) -> None:
@@ -66,16 +75,12 @@ class Preview(Form):
         self.examples.setRowCount(0)
         self.confirm.setEnabled(False)
 
-    def present(self, seen: dict[str, Any]) -> None:
-        lost = seen["unmatched_metadata"]
+    def present(self, seen: Preview) -> None:
+        lost = seen.unmatched_metadata
         self.problem.setText(printable(f"No file fits {counted(len(lost), 'row')}, such as {lost[0]}.") if lost else "")
         self.summary.setText(printable(preview_summary(seen)))
         self.confirm.setEnabled(True)
-        self.examples.setRowCount(len(seen["examples"]))
-        for row, example in enumerate(seen["examples"]):
-            for column, name in enumerate(COLUMNS):
-                self.examples.setItem(row, column, QTableWidgetItem(printable(example[name] or "unknown")))
-
-    def stop(self) -> None:
-        self.cancel.set()
-        self.reader.close()
+        self.examples.setRowCount(len(seen.examples))
+        for row, example in enumerate(seen.examples):
+            for column, value in enumerate([example.path, example.camera, example.time, example.track]):
+                self.examples.setItem(row, column, QTableWidgetItem(printable(value or "unknown")))

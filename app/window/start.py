@@ -7,16 +7,18 @@ from pathlib import Path
 
 from platformdirs import user_documents_path
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidgetItem, QVBoxLayout, QWidget
 
 from app.window.dialogs import MODELS, Form, PathField
+from app.window.jobs import Worker
 from app.window.theme import remembered
-from app.window.widgets import button, label, tooltip
-from app.wording import explain, printable
+from app.window.widgets import add_item, button, fill, label, plain_list
 from faim_core.case.case import Case
-from faim_core.errors import FaimError
-from resources import STARTER_MODEL
 
+PROMISE = (
+    "FAIM finds candidates for you to review; it identifies nobody. "
+    "Your files are only read, and nothing leaves this computer."
+)
 MOST_RECENT = 8
 
 
@@ -30,31 +32,52 @@ def remember(folder: Path) -> None:
 
 
 class NewCase(Form):
-    def __init__(self, parent: QWidget, then: Callable[[Case], object]) -> None:
-        self.name, self.purpose = QLineEdit(), QLineEdit(placeholderText="Why this search is made")
+    """`then` gets the new case's folder."""
+
+    def __init__(self, parent: QWidget, then: Callable[[Path], object]) -> None:
+        self.then = then
+        self.name = QLineEdit()
+        self.purpose = QLineEdit(placeholderText="Why this search is made")
         self.reference = QLineEdit(placeholderText="Optional: your own number for it")
         self.location = PathField("Keep the case in", None, str(user_documents_path()))
-        self.model = PathField("Model", MODELS, placeholder="The starter model")
-        fields: dict[str, QWidget] = {"&Name": self.name, "&Purpose": self.purpose, "&Reference": self.reference}
-        fields |= {"&Location": self.location, "&Model": self.model}
+        self.model = PathField("Model", MODELS, placeholder="The default model")
+        fields = {
+            "&Name": self.name,
+            "&Purpose": self.purpose,
+            "&Reference": self.reference,
+            "&Location": self.location,
+            "&Model": self.model,
+        }
         text = "A case is a folder that holds what was indexed, searched and decided."
-        super().__init__(parent, "New case", text, fields, "Create", lambda: self.create_case(then))
+        super().__init__(parent, "New case", text, fields, "Create", self.create_case)
+        self.worker = Worker(self)  # creating a case tries its model, which is slow
+        self.worker.failed.connect(self.refuse)
+        self.finished.connect(self.worker.close)
 
-    def create_case(self, then: Callable[[Case], object]) -> None:
+    def submit(self) -> None:
+        """It stays open until the case exists."""
+        self.problem.clear()
+        self.create_case()
+
+    def create_case(self) -> None:
         name = self.name.text().strip()
-        if not (name and Path(name).name == name and self.location.path):
-            return self.refuse("Give the case a location, and a name without slashes.")
-        try:
-            then(
-                Case.create(
-                    self.location.path / name,
-                    self.purpose.text(),
-                    self.model.path or STARTER_MODEL,
-                    self.reference.text(),
-                )
-            )
-        except (FaimError, OSError) as error:
-            self.refuse(explain(error))
+        location = self.location.path
+        if not (name and Path(name).name == name and location):
+            self.refuse("Give the case a location, and a name without slashes.")
+            return
+        purpose = self.purpose.text()
+        model = self.model.path
+        reference = self.reference.text()
+        self.confirm.setEnabled(False)
+        self.worker.submit(
+            lambda _: Case.create(location / name, purpose, model, reference),
+            self.open_case,
+            lambda: self.confirm.setEnabled(True),
+        )
+
+    def open_case(self, case: Case) -> None:
+        self.accept()
+        self.then(case.folder)
 
 
 class StartPage(QWidget):
@@ -66,13 +89,12 @@ class StartPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.sample = button("Open the sample case", self.sample_wanted.emit, "primary")
-        self.new, self.open = button("New case…", self.new_wanted.emit), button("Open a case…", self.open_wanted.emit)
-        self.recent_heading, self.recent = label("Recent cases", "heading"), QListWidget()
-        self.recent.setAccessibleName("Recent cases")
+        self.new = button("New case…", self.new_wanted.emit)
+        self.open = button("Open a case…", self.open_wanted.emit)
+        self.recent_heading = label("Recent cases", "heading")
+        self.recent = plain_list("Recent cases")
         self.recent.setSpacing(3)
         self.recent.setMaximumHeight(220)
-        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.itemClicked.connect(self.choose)
         self.recent.itemActivated.connect(self.choose)
         actions = QHBoxLayout()
@@ -87,15 +109,7 @@ class StartPage(QWidget):
         column.addWidget(label("FAIM", "title"))
         column.addWidget(label("Search for a person, even in other clothes, and see why.", "heading"))
         column.addLayout(actions)
-        column.addWidget(self.recent_heading)
-        column.addWidget(self.recent)
-        column.addWidget(
-            label(
-                "FAIM finds candidates for you to review; it identifies nobody. "
-                "Your files are only read, and nothing leaves this computer.",
-                "quiet",
-            )
-        )
+        fill(column, self.recent_heading, self.recent, label(PROMISE, "quiet"))
         column.addStretch(3)
         QHBoxLayout(self).addWidget(page)
         self.list_recent()
@@ -106,8 +120,6 @@ class StartPage(QWidget):
     def list_recent(self) -> None:
         self.recent.clear()
         for folder in map(Path, recent_cases()):
-            item = QListWidgetItem(printable(f"{folder.name}  —  {folder.parent}"), self.recent)
-            item.setData(Qt.ItemDataRole.UserRole, str(folder))
-            item.setToolTip(tooltip(folder))
+            add_item(self.recent, f"{folder.name}  —  {folder.parent}", str(folder), folder)
         for widget in (self.recent_heading, self.recent):
             widget.setVisible(self.recent.count() > 0)

@@ -7,23 +7,35 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-NAMES = (
-    "window",
-    "base",
-    "text",
-    "quiet",
-    "line",
-    "accent",
-    "on_accent",
-    "chosen",
-    "clothes",
-    "body",
-    "notice",
-    "alarm",
-)
 THEMES = {
-    "light": "#f3f5f8 #ffffff #15191f #566070 #d0d6df #1d5fb8 #ffffff #e6effb #a34f00 #0b6e63 #fff3d1 #fdecea",
-    "dark": "#23272e #181b20 #e9ecf1 #a5afbe #414957 #7fb2f5 #10141a #243650 #f2ab66 #62d4c5 #4a3f1c #55282a",
+    "light": {
+        "window": "#f3f5f8",
+        "base": "#ffffff",
+        "text": "#15191f",
+        "quiet": "#566070",
+        "line": "#d0d6df",
+        "accent": "#1d5fb8",
+        "on_accent": "#ffffff",
+        "chosen": "#e6effb",
+        "clothes": "#a34f00",
+        "body": "#0b6e63",
+        "notice": "#fff3d1",
+        "alarm": "#fdecea",
+    },
+    "dark": {
+        "window": "#23272e",
+        "base": "#181b20",
+        "text": "#e9ecf1",
+        "quiet": "#a5afbe",
+        "line": "#414957",
+        "accent": "#7fb2f5",
+        "on_accent": "#10141a",
+        "chosen": "#243650",
+        "clothes": "#f2ab66",
+        "body": "#62d4c5",
+        "notice": "#4a3f1c",
+        "alarm": "#55282a",
+    },
 }
 SHEET = """
 QLabel#title {{ font-size: 30pt; font-weight: 600; }}
@@ -39,6 +51,7 @@ QPushButton:disabled {{ color: {line}; }}
 QPushButton#primary, QPushButton:checked {{ background: {accent}; color: {on_accent}; border-color: {accent}; }}
 QPushButton#primary:hover, QPushButton#primary:focus {{ border-color: {text}; }}
 QPushButton#primary:disabled {{ background: {line}; border-color: {line}; }}
+QPushButton:checked:disabled {{ background: {quiet}; border-color: {quiet}; }}
 QPushButton#small {{ padding: 0 6px; }}
 QLineEdit {{ background: {base}; border: 1px solid {line}; border-radius: 3px; padding: 3px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
@@ -60,18 +73,16 @@ def remembered() -> QSettings:
 
 def apply_theme(name: str) -> str:
     """Set the palette, and return the style sheet that goes with it."""
-    values = dict(zip(NAMES, THEMES.get(name, THEMES["light"]).split()))
+    values = THEMES.get(name, THEMES["light"])
     colours.update({key: QColor(value) for key, value in values.items()})
-    palette, role = QPalette(colours["window"], colours["window"]), QPalette.ColorRole
-    roles = {
-        role.Base: "base",
-        role.Highlight: "accent",
-        role.HighlightedText: "on_accent",
-        role.PlaceholderText: "quiet",
-    }
-    for part, key in (roles | dict.fromkeys([role.Text, role.WindowText, role.ButtonText], "text")).items():
-        palette.setColor(part, colours[key])
+    palette = QPalette(colours["window"], colours["window"])
+    role = QPalette.ColorRole
+    palette.setColor(role.Base, colours["base"])
+    palette.setColor(role.Highlight, colours["accent"])
+    palette.setColor(role.HighlightedText, colours["on_accent"])
+    palette.setColor(role.PlaceholderText, colours["quiet"])
     for part in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(part, colours["text"])
         palette.setColor(QPalette.ColorGroup.Disabled, part, colours["quiet"])
     QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)

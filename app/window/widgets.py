@@ -6,15 +6,27 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-import numpy as np
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPixmap
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QHBoxLayout, QLabel, QLayout, QPushButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QWidget,
+)
 
-from app.wording import printable
-from faim_core.case.case import Crop
+from faim_core.case.records.crops import Crop
+from faim_core.case.search.query import Still
+from faim_core.text import printable
 
-Box = TypeVar("Box", bound=QBoxLayout)
+Layout = TypeVar("Layout", bound=QBoxLayout)
+MOST_LINES = 5  # of a notice
 
 
 def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
@@ -32,8 +44,14 @@ def button(text: str, action: Callable[[], object], role: str = "", tip: str = "
     return widget
 
 
-def fill(layout: Box, *parts: QWidget | QLayout | None, grow: QWidget | None = None, margin: int | None = None) -> Box:
-    """None is a gap that stretches."""
+def fill(
+    layout: Layout,
+    *parts: QWidget | QLayout | None,
+    grow: QWidget | None = None,
+    margin: int | None = None,
+    spacing: int | None = None,
+) -> Layout:
+    """Add the parts to a layout, and return it. None is a gap that stretches, and `grow` takes any spare room."""
     for part in parts:
         if part is None:
             layout.addStretch()
@@ -43,13 +61,38 @@ def fill(layout: Box, *parts: QWidget | QLayout | None, grow: QWidget | None = N
             layout.addWidget(part, int(part is grow))
     if margin is not None:
         layout.setContentsMargins(margin, margin, margin, margin)
+    if spacing is not None:
+        layout.setSpacing(spacing)
     return layout
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def plain_list(name: str) -> QListWidget:
+    widget = QListWidget()
+    widget.setAccessibleName(name)
+    widget.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    widget.setMinimumHeight(44)
+    return widget
+
+
+def add_item(widget: QListWidget, text: str, data: object, *tip: object) -> QListWidgetItem:
+    item = QListWidgetItem(printable(text), widget)
+    item.setData(Qt.ItemDataRole.UserRole, data)
+    item.setToolTip(tooltip(*tip))
+    return item
 
 
 class Choice(QComboBox):
     """`chosen` is called for the user's choices only."""
 
-    def __init__(self, name: str, options: Mapping[Any, str], chosen: Callable[[Any], object]) -> None:
+    def __init__(self, name: str, options: Mapping[Any, str], chosen: Callable[[Any], object] | None = None) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setToolTip(name)
@@ -57,7 +100,8 @@ class Choice(QComboBox):
         self.setMinimumContentsLength(9)
         self.options: dict[Any, str] = {}
         self.offer(options)
-        self.activated.connect(lambda: chosen(self.value))
+        if chosen:
+            self.activated.connect(lambda: chosen(self.value))
 
     @property
     def value(self) -> Any:
@@ -68,7 +112,8 @@ class Choice(QComboBox):
 
     def offer(self, options: Mapping[Any, str]) -> None:
         if options != self.options:
-            value, self.options = self.value, dict(options)
+            value = self.value
+            self.options = dict(options)
             self.clear()
             self.addItems([printable(text) for text in options.values()])
             self.select(value)
@@ -80,13 +125,23 @@ class Notice(QFrame):
     def __init__(self, action: QPushButton | None = None, role: str = "notice") -> None:
         super().__init__()
         self.setObjectName(role)
-        self.message, self.action = label(), action
-        fill(QHBoxLayout(self), self.message, *[action] * bool(action), grow=self.message, margin=6)
+        self.message = label()
+        self.action = action
+        row = fill(QHBoxLayout(self), self.message, grow=self.message, margin=6)
+        if action:
+            row.addWidget(action)
         self.hide()
 
-    def say(self, text: str) -> None:
-        self.message.setText(printable(text))
-        self.setVisible(bool(text))
+    def say(self, *lines: str) -> None:
+        """The tooltip has what is too long to show."""
+        shown = [printable(line) for line in lines if line]
+        if len(shown) > MOST_LINES:
+            self.message.setToolTip(tooltip(*shown))
+            shown[MOST_LINES - 1 :] = [f"Point here for {len(shown) - MOST_LINES + 1} more."]
+        else:
+            self.message.setToolTip("")
+        self.message.setText("\n".join(shown))
+        self.setVisible(bool(shown))
 
 
 def tooltip(*lines: object) -> str:
@@ -95,40 +150,22 @@ def tooltip(*lines: object) -> str:
 
 
 def when(crop: Crop) -> str:
+    """Its corrected time, to the minute."""
     return crop.time[:16].replace("T", " ") if crop.time else ""
 
 
-def crop_tooltip(crop: Crop) -> str:
+def crop_tooltip(crop: Crop, *remarks: str) -> str:
     time = crop.time.replace("T", " ") if crop.time else "unknown"
-    facts = [f"Camera: {crop.camera or 'unknown'}", f"Time: {time}", f"Reliability: {crop.reliability:.2f}"]
-    facts = [*facts, f"{crop.width} × {crop.height} pixels"] if crop.width else ["No longer in the gallery"]
-    return tooltip(crop.path, *facts)
+    facts = [f"Camera: {crop.camera or 'unknown'}", f"Time: {time}"]
+    if crop.camera_time and crop.clock.offset:
+        facts.append(f"The camera showed {crop.camera_time.replace('T', ' ')}, corrected by {crop.clock.offset:+} s")
+    if crop.id:
+        facts += [f"Reliability: {crop.reliability:.2f}", f"{crop.width} × {crop.height} pixels"]
+    else:
+        facts.append("No longer in the gallery")
+    return tooltip(crop.path, *facts, *filter(None, remarks))
 
 
-def to_image(pixels: np.ndarray) -> QImage:
-    height, width = pixels.shape[:2]
-    return QImage(pixels.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888).copy()
-
-
-def to_pixmap(pixels: np.ndarray | None) -> QPixmap:
-    return QPixmap() if pixels is None else QPixmap.fromImage(to_image(pixels))
-
-
-def fitted(size: QSize, box: QRect) -> QRect:
-    """As large as fits, in the middle of the box."""
-    place = QRect(box.topLeft(), size.scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1)))
-    place.moveCenter(box.center())
-    return place
-
-
-def draw_fitted(painter: QPainter, box: QRect, picture: QPixmap) -> None:
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    painter.drawPixmap(fitted(picture.size(), box), picture)
-
-
-def draw_lines(painter: QPainter, lines: list[str], box: QRect) -> None:
-    """Centred lines from the top of a box, each shortened to fit."""
-    step = painter.fontMetrics().height()
-    for number, line in enumerate(lines):
-        line = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, box.width())
-        painter.drawText(QRect(box.x(), box.y() + number * step, box.width(), step), Qt.AlignmentFlag.AlignCenter, line)
+def still_flags(*stills: Still) -> list[str]:
+    """A word to draw on query pictures, if the case's thumbnail stood for an original that was out of reach."""
+    return ["thumbnail"] if any(still.is_thumbnail for still in stills) else []

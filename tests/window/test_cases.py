@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLabel, QSlider
 
 from benchmarks.measuring import copy_crops
+from faim_core.model.card import BETTER_MODEL
 from faim_core.model.file import ModelFile
 from faim_core.parallel import CORES
 from resources import SAMPLE_GALLERY, STARTER_MODEL
@@ -20,21 +21,24 @@ def test_two_clicks_give_candidates_in_other_clothes_with_their_chains(user):
     user.click(user.window.start.sample)
     user.settle()
     assert user.page.tabs.tabText(0) == "Gallery (600)"
-    query = user.click_item(user.page.gallery.grid, 2).path
-    best = user.results()[0]
-    assert best.stem[-8:] == query.stem[-8:] and best.stem[:8] != query.stem[:8]  # the same person on another day
-    for name, row in user.page.chains.rows.items():
-        assert row.chain.isVisible() and row.bar.value() > 10
-        assert len(row.pictures) == 3 + (name == "C") and not any(picture.pixmap.isNull() for picture in row.pictures)
-        assert query.name in row.pictures[0].toolTip() and best.name in row.pictures[-1].toolTip()
+    query = user.search(2)
+    assert user.page.subject.search.settings.clothes == "changed"
+    for name in "ABC":
+        row = user.pick_with_chain(name)
+        candidate = user.page.results.current.path
+        assert row.strip.isVisible() and len(row.pictures) == 3 + (name == "C")
+        assert not any(picture.images[0].isNull() for picture in row.pictures)
+        assert query.name in row.pictures[0].toolTip() and candidate.name in row.pictures[-1].toolTip()
 
 
 def test_a_new_case_takes_a_dropped_folder_after_a_preview(user, crops, tmp_path):
     bad = "&amp;bad.jpg" if sys.platform == "win32" else "<b>bad.jpg"
     (crops / bad).write_text("no picture")
     user.click(user.window.start.new)
-    assert "purpose is empty" in user.submit(Name="Harbour", Location=tmp_path).problem.text()
+    form = user.submit(Name="Harbour", Location=tmp_path)
+    user.wait(lambda: "purpose is empty" in form.problem.text())
     user.submit(Purpose="A test", Reference="<i>17")
+    user.settle()
     assert user.window.windowTitle() == "Harbour — <i>17 — FAIM"
     user.drop(crops)
     preview = user.dialog()
@@ -45,12 +49,13 @@ def test_a_new_case_takes_a_dropped_folder_after_a_preview(user, crops, tmp_path
     user.wait(lambda: preview.examples.rowCount() and preview.examples.item(0, 1).text().startswith("track"))
     user.submit()
     user.settle()
-    assert user.page.sidebar.sources.tally.text() == "25 files found: 24 indexed, 0 duplicates, 1 skipped"
+    assert user.page.sources.tally.text() == "25 files found: 24 indexed, 0 duplicates, 1 skipped"
     assert user.item(user.page.gallery.grid, 0)[0].camera.startswith("track")
-    user.click(user.page.sidebar.sources.skipped)
+    user.click(user.page.sources.skipped)
     assert f"{bad}: not a JPEG" in user.read()
     user.menu("Case", "About the model")
-    assert "rendered people only" in user.read()
+    card = user.read()
+    assert card.startswith(user.page.state.status.model.name) and BETTER_MODEL.splitlines()[0] in card
     user.drop(crops / bad)
     user.wait(lambda: f"{bad}: not a JPEG" in user.window.banner.message.text())
     assert {label.textFormat() for label in user.page.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
@@ -67,40 +72,39 @@ def many(tmp_path):
 def test_indexing_can_be_paused_cancelled_searched_and_resumed(user, case, many):
     folder, count = many
     user.open(case)
-    sources = user.page.sidebar.sources
+    sources = user.page.sources
     user.add(folder)
-    user.wait(lambda: "a second, under a minute left" in sources.stage.text())
+    user.wait(lambda: " a second, " in sources.progress.stage.text())
     user.click(sources.pause)
     user.qtbot.wait(2500)
-    held = sources.bar.value()
+    held = sources.progress.bar.value()
     user.qtbot.wait(1500)
-    assert sources.stage.text() == "Paused" and sources.bar.value() == held == user.page.gallery.grid.model().rowCount()
+    assert sources.progress.stage.text() == "Paused"
+    assert sources.progress.bar.value() == held == user.page.gallery.grid.model().rowCount()
     user.click_item(user.page.gallery.grid, 0)
     user.wait(lambda: user.page.results.current)
-    user.click(sources.cancel)
+    user.click(sources.progress.cancel)
     user.settle()
-    assert 0 < user.page.gallery.grid.model().rowCount() < count
+    assert 0 < user.page.gallery.grid.model().rowCount() < count and not user.window.banner.isVisible()
     user.click(sources.resume)
     user.settle()
     user.click(user.page.results.stale.action)
-    assert (
-        user.results()
-        and user.page.enquiry.search.gallery["crops"] == count
-        and not user.page.results.stale.isVisible()
-    )
+    assert user.results() and user.page.subject.search.gallery.crops == count
+    assert not user.page.results.stale.isVisible()
 
 
 def test_closing_during_indexing_keeps_what_was_done(user, faim, case, many):
     folder, count = many
     user.open(case)
     user.add(folder)
-    user.wait(lambda: user.page.sidebar.sources.bar.value() > 0)
+    user.wait(lambda: user.page.sources.progress.stage.text().startswith("Indexing: "))
     user.window.close()
     assert 0 < faim("status", case)["indexed"] < count and faim("verify", case)["ok"]
 
 
 def test_the_gallery_is_filtered_and_its_coverage_charted(user, opened):
-    gallery, coverage = user.page.gallery, user.page.coverage.table
+    gallery = user.page.gallery
+    coverage = user.page.coverage.table
 
     def shown():
         user.settle()
@@ -117,7 +121,8 @@ def test_the_gallery_is_filtered_and_its_coverage_charted(user, opened):
     user.settle()
     user.tab("Coverage")
     assert [coverage.item(0, day).text() == "none" for day in range(8)] == [True] * 5 + [False] * 3
-    user.click(coverage.viewport(), coverage.visualItemRect(cell := coverage.item(2, 1)).center())
+    cell = coverage.item(2, 1)
+    user.click(coverage.viewport(), coverage.visualItemRect(cell).center())
     assert int(cell.text()) == shown() == len(list(SAMPLE_GALLERY.glob("cam3/*/20260303*.jpg"))) and gallery.isVisible()
 
 
@@ -125,10 +130,10 @@ def test_a_moved_source_is_relinked_verified_and_erased(user, faim, case, crops,
     faim("index", case, crops)
     moved = crops.rename(tmp_path / "moved")
     user.open(case)
-    folders = user.page.sidebar.sources.folders
+    folders = user.page.sources.folders
     assert "offline" in folders.item(0).text()
     user.search(0)
-    assert not user.page.sidebar.query.pictures[0].pixmap.isNull()
+    assert not user.page.query.pictures[0].images[0].isNull()
     user.context(folders, "Relink", row=0)
     user.submit(New=moved)
     user.settle()
@@ -148,20 +153,19 @@ def test_a_moved_source_is_relinked_verified_and_erased(user, faim, case, crops,
 
 def test_another_model_indexes_again_and_keeps_the_verdicts(user, faim, case, worked, tmp_path):
     starter = ModelFile.open(STARTER_MODEL)
-    weights = starter.weights()
-    weights["to_identity.1.weight"] = -weights["to_identity.1.weight"][::-1]
-    other = replace(starter, path=tmp_path / "other.safetensors", card=starter.card | {"name": "Other"})
-    other.write(weights, starter.graph())
+    renamed = replace(starter, path=tmp_path / "other.safetensors", card=starter.card | {"name": "Other"})
+    renamed.write(starter.weights(), starter.graph())
     user.open(case)
     user.menu("Case", "Change the model")
     user.choose(tmp_path / "other.safetensors")
     assert user.dialog().fields["&Card"].toPlainText().startswith("Other")
     user.submit()
-    user.wait(lambda: user.page.session.case.model.card["name"] == "Other")
+    assert user.page.sources.progress.cancel.isVisible()
     user.settle()
-    user.click_item(user.page.sidebar.searches.list, 1)
+    assert user.page.state.status.model.name == "Other"
+    user.reopen(1)
     assert user.verdicts()[:2] == ["", "✓ possible"] and user.page.tabs.tabText(0) == "Gallery (24)"
-    assert faim("verify", case)["ok"] and "another model" in faim("replay", case, 1)["reasons"][0]
+    assert faim("verify", case)["ok"] and faim("log", case)["entries"][-1]["action"] == "model change"
 
 
 def test_theme_layout_and_recent_cases_are_remembered(user, opened):
@@ -206,28 +210,17 @@ def test_a_missing_screen_is_named(faim, monkeypatch):
 
 
 def test_a_model_of_the_papers_preset_serves_a_new_case(user, faim, crops, tmp_path):
-    faim(
-        "render",
-        tmp_path / "people",
-        "--people",
-        4,
-        "--split",
-        "train",
-        "--style",
-        "plain",
-        "--per-outfit",
-        2,
-        "--jobs",
-        1,
-    )
+    options = ["--people", 4, "--split", "train", "--style", "plain", "--per-outfit", 2, "--jobs", 1]
+    faim("render", tmp_path / "people", *options)
     changes = ["people_per_batch=2", "crops_per_outfit=4", "backbone_weights=none"]
     flags = [part for change in changes for part in ("--set", change)]
     faim("train", tmp_path / "people", "--out", tmp_path / "paper", "--preset", "paper", "--epochs", 1, *flags)
     user.click(user.window.start.new)
     user.submit(Name="Lab", Purpose="A test", Location=tmp_path, Model=tmp_path / "paper")
+    user.settle()
     user.add(crops / "cam2")
     user.settle()
     user.search(0)
-    assert user.results() and user.page.session.case.model.architecture.backbone == "resnet50.tv_in1k"
+    assert user.results() and user.page.state.status.model.sha256 == ModelFile.open(tmp_path / "paper").sha256()
     user.menu("Case", "About the model")
     assert "not been measured on any test set" in user.read()

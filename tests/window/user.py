@@ -7,8 +7,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QPlainTextEd
 
 from app.window.main import MainWindow
 
-LEFT, CTRL, Key = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, Qt.Key
+LEFT = Qt.MouseButton.LeftButton
+CTRL = Qt.KeyboardModifier.ControlModifier
 PLAIN = Qt.KeyboardModifier.NoModifier
+Key = Qt.Key
+Role = Qt.ItemDataRole
 
 
 class User:
@@ -27,13 +30,20 @@ class User:
         self.wait(lambda: self.window.workspace is not None)
         return self.window.workspace
 
-    def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
+    def wait(self, condition, seconds=120):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
 
     def settle(self):
         for _ in range(2):  # painting asks for thumbnails
-            self.wait(lambda: not any(worker.busy for worker in [self.window.opener, *self.page.session.workers]))
+            self.wait(lambda: not any(worker.busy for worker in [self.window.opener, *self.page.state.workers]))
             self.qtbot.wait(10)
+
+    def notice_changes(self):
+        """Wait for the window's own poll to see what another program did."""
+        state = self.page.state
+        now = state.case.changes()
+        self.wait(lambda: state.changes == now, seconds=20)
+        self.settle()
 
     def click(self, widget, at=None):
         assert widget.isVisible() and widget.isEnabled()
@@ -51,8 +61,8 @@ class User:
         index = view.model().index(row, 0)
         self.wait(lambda: view.isVisible() and view.visualRect(index).isValid())
         view.scrollTo(index)
-        self.wait(lambda: index.data(Qt.ItemDataRole.UserRole))
-        return index.data(Qt.ItemDataRole.UserRole), view.visualRect(index).center()
+        self.wait(lambda: index.data(Role.UserRole))
+        return index.data(Role.UserRole), view.visualRect(index).center()
 
     def click_item(self, view, row):
         data, at = self.item(view, row)
@@ -82,17 +92,22 @@ class User:
         self.wait(QApplication.activePopupWidget)
         self.take_from(QApplication.activePopupWidget(), text)
 
-    def context(self, widget, text, row=None):
+    def context_menu(self, widget, row=None):
         at = widget.rect().center() if row is None else self.item(widget, row)[1]
         widget = widget if row is None else widget.viewport()
         QApplication.sendEvent(widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, widget.mapToGlobal(at)))
-        self.take_from(QApplication.activePopupWidget(), text)
+        return QApplication.activePopupWidget()
+
+    def context(self, widget, text, row=None):
+        self.take_from(self.context_menu(widget, row), text)
 
     def drop(self, path):
-        data, copy = QMimeData(), Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+        data = QMimeData()
+        copy = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
         data.setUrls([QUrl.fromLocalFile(path)])
         QApplication.sendEvent(self.page, QDragEnterEvent(QPointF(9, 9), copy, data, LEFT, PLAIN))
-        QApplication.sendEvent(self.page, event := QDropEvent(QPointF(9, 9), copy, data, LEFT, PLAIN))
+        event = QDropEvent(QPointF(9, 9), copy, data, LEFT, PLAIN)
+        QApplication.sendEvent(self.page, event)
         assert event.dropAction() == Qt.DropAction.CopyAction
 
     def dialog(self):
@@ -100,7 +115,8 @@ class User:
         return QApplication.activeModalWidget()
 
     def choose(self, path):
-        assert isinstance(dialog := self.dialog(), QFileDialog)
+        dialog = self.dialog()
+        assert isinstance(dialog, QFileDialog)
         field = dialog.findChild(QLineEdit, "fileNameEdit")
         field.setText(str(path))
         QTest.keyClick(field, Key.Key_Return)
@@ -110,13 +126,15 @@ class User:
         form = self.dialog()
         for name, field in form.fields.items():
             if text := texts.get(name.replace("&", "").partition(" ")[0]):
-                (edit := field.focusProxy() or field).selectAll()
+                edit = field.focusProxy() or field
+                edit.selectAll()
                 QTest.keyClicks(edit, str(text))
         self.click(form.confirm)
         return form
 
     def read(self):
-        text = (dialog := self.dialog()).findChild(QPlainTextEdit).toPlainText()
+        dialog = self.dialog()
+        text = dialog.findChild(QPlainTextEdit).toPlainText()
         QTest.keyClick(dialog, Key.Key_Escape)
         return text
 
@@ -126,7 +144,7 @@ class User:
         self.settle()
 
     def add(self, folder):
-        self.click(self.page.sidebar.sources.add)
+        self.click(self.page.sources.add)
         self.choose(folder)
         self.submit()
 
@@ -136,13 +154,41 @@ class User:
         self.settle()
         return query
 
+    def reopen(self, number):
+        searches = self.page.searches.list
+        texts = [searches.item(row).text().strip() for row in range(searches.count())]
+        self.click_item(searches, texts.index(f"Search {number}"))
+        self.settle()
+
+    def pick(self, row):
+        """Select a result, and return it."""
+        self.click_item(self.page.results.grid, row)
+        self.settle()
+        return self.page.results.current
+
+    def pick_with_chain(self, route):
+        results = self.page.subject.search.results
+        self.pick(next(row for row, result in enumerate(results) if result.routes[route].chains))
+        return self.page.panel.rows[route]
+
+    def pick_with_several_crops(self):
+        return self.pick(next(row for row, result in enumerate(self.page.subject.search.results) if result.others))
+
+    def row_of(self, key):
+        """Of the result whose sighting has that crop."""
+        self.settle()
+        return next(row for row, result in enumerate(self.page.subject.search.results) if key in result.sighting)
+
+    def tile_text(self, key):
+        return self.tiles(Role.DisplayRole)[self.row_of(key)]
+
     def tiles(self, role):
         self.settle()
         model = self.page.results.grid.model()
         return [model.index(row).data(role) for row in range(model.rowCount())]
 
     def results(self):
-        return [crop.path for crop in self.tiles(Qt.ItemDataRole.UserRole)]
+        return [crop.path for crop in self.tiles(Role.UserRole)]
 
     def verdicts(self):
-        return [text.split("\n")[1] for text in self.tiles(Qt.ItemDataRole.DisplayRole)]
+        return [text.split("\n")[1] for text in self.tiles(Role.DisplayRole)]

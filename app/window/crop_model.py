@@ -1,0 +1,127 @@
+"""The rows behind a grid of thumbnails."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QStringListModel, Qt, QTimer
+from PySide6.QtGui import QImage
+
+from app.window.case_state import CaseState
+from app.window.images import decoded, read_crop
+from app.window.widgets import crop_tooltip, when
+from faim_core.case.records.crops import Crop
+from faim_core.jobs import Job
+from faim_core.text import printable
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROLES = (Role.DisplayRole, Role.ToolTipRole, Role.UserRole)
+KEPT = 3000  # thumbnails in memory
+TALLEST = 128  # pixels
+
+
+class Tile(NamedTuple):
+    """What is said on and under one thumbnail."""
+
+    crop: Crop
+    headlines: Sequence[str] = ()
+    badge: str = ""  # in its corner
+    flags: Sequence[str] = ()  # short warnings across its foot
+    remarks: Sequence[str] = ()  # for its tooltip
+
+    @property
+    def details(self) -> list[str]:
+        return [printable(self.crop.camera or self.crop.path.name), when(self.crop)]
+
+
+class Loaded(NamedTuple):
+    tile: Tile | None  # None if the case no longer holds the crop
+    image: QImage
+
+
+NOTHING = Loaded(None, QImage())
+
+
+class CropModel(QStringListModel):
+    """Holds crops' numbers alone, and reads what is painted in the background.
+
+    Its base class counts rows without calling Python, which keeps a layout of 200,000 of them quick.
+    """
+
+    def __init__(self, state: CaseState, check_originals: bool) -> None:
+        """With `check_originals`, each file is read and hashed. Without, it is as the last refresh found it."""
+        super().__init__()
+        self.case = state.case
+        self.check_originals = check_originals
+        self.reader = state.worker()
+        self.numbers: list[int] = []
+        self.tiles: list[Tile] = []  # one a row, if they were given
+        self.loaded: OrderedDict[int, Loaded] = OrderedDict()
+        self.lacking: set[int] = set()
+        self.fetch_timer = QTimer(self, singleShot=True, interval=0)
+        self.fetch_timer.timeout.connect(self.fetch)
+        state.erased.connect(self.forget)
+
+    def show(self, numbers: list[int], tiles: list[Tile] | None = None) -> None:
+        """A list that only grew keeps its scroll position and its selection."""
+        if numbers[: len(self.numbers)] != self.numbers:
+            self.removeRows(0, len(self.numbers))
+        self.numbers = numbers
+        self.tiles = tiles or []
+        self.insertRows(self.rowCount(), len(numbers) - self.rowCount())
+        self.repaint()
+
+    def forget(self) -> None:
+        """Drop all that was read, and all that is being read."""
+        self.reader.drop_replaceable()
+        self.loaded.clear()
+        self.repaint()
+
+    def repaint(self) -> None:
+        self.dataChanged.emit(self.index(0), self.index(min(self.rowCount(), 2) - 1))  # a range redraws the whole view
+
+    def fetch(self) -> None:
+        wanted = self.lacking - self.loaded.keys()
+        self.lacking = set()
+        if wanted and not self.reader.busy:  # the repaint after this one asks again for what is still lacking
+            self.reader.submit(lambda job: self.load(wanted, job), self.keep)
+
+    def load(self, numbers: set[int], job: Job) -> dict[int, Loaded]:
+        """This runs in the reader's thread."""
+        found = dict.fromkeys(numbers, NOTHING)
+        jpegs = {} if self.check_originals else self.case.thumbnails(numbers)
+        for crop in self.case.crops(numbers):
+            if self.check_originals:
+                job.step("Reading crops")
+                read = read_crop(self.case, crop, TALLEST)
+                found[crop.id] = Loaded(Tile(crop, flags=read.flags, remarks=read.warnings), read.image)
+            else:
+                tile = Tile(crop, flags=["offline"] if crop.state == "missing" else [])
+                found[crop.id] = Loaded(tile, decoded(jpegs[crop.id]) if crop.id in jpegs else QImage())
+        return found
+
+    def keep(self, found: dict[int, Loaded]) -> None:
+        self.loaded.update(found)
+        while len(self.loaded) > KEPT:
+            self.loaded.popitem(last=False)
+        self.repaint()
+
+    def at(self, row: int) -> Loaded:
+        """What is at hand for a row. What is not is asked for."""
+        number = self.numbers[row]
+        if number not in self.loaded:
+            self.lacking.add(number)
+            self.fetch_timer.start()
+        loaded = self.loaded.get(number, NOTHING)
+        return Loaded(self.tiles[row], loaded.image) if self.tiles else loaded
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        tile = self.at(index.row()).tile if role in ROLES and index.isValid() else None
+        if not tile:
+            return None
+        if role == Role.DisplayRole:  # a screen reader speaks this
+            return "\n".join([*tile.headlines, *tile.details, tile.badge, *tile.flags])
+        return crop_tooltip(tile.crop, *tile.remarks) if role == Role.ToolTipRole else tile.crop

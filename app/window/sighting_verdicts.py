@@ -1,0 +1,97 @@
+"""Which verdicts fall on one listed sighting, and how the window words them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from faim_core.case.records.results import Result
+from faim_core.case.records.verdicts import Verdict
+
+SIGNS = {"possible": "✓ possible", "excluded": "✗ excluded", "unsure": "? unsure"}
+
+
+@dataclass(eq=False)
+class Unconfirmed:
+    """A verdict that the user has given, and that has not yet been read back from the log."""
+
+    subject: int
+    crops: tuple[str, ...]
+    verdict: str | None  # None withdraws an earlier one
+    note: str
+    settled: bool = False  # it has been logged, or that has failed
+
+
+class Opinion(NamedTuple):
+    verdict: str
+    note: str
+    reviewer: str | None  # None is the user
+    covered: int  # how many of the sighting's crops
+
+
+@dataclass(frozen=True)
+class SightingVerdicts:
+    crops: int
+    opinions: tuple[Opinion, ...]  # oldest first
+
+    @property
+    def own(self) -> Opinion | None:
+        """The user's latest."""
+        return next((each for each in reversed(self.opinions) if each.reviewer is None), None)
+
+    @property
+    def leading(self) -> Opinion | None:
+        """The one that a tile shows: the user's, or else the latest."""
+        return self.own or next(reversed(self.opinions), None)
+
+    @property
+    def sign(self) -> str:
+        return SIGNS[self.leading.verdict] if self.leading else ""
+
+    def flags(self) -> list[str]:
+        """A few words for a tile, where its sign alone would mislead."""
+        leading = self.leading
+        if not leading:
+            return []
+        flags = []
+        if leading.covered < self.crops:
+            flags.append(f"on {leading.covered:,} of {self.crops:,} crops")
+        if any(each.verdict != leading.verdict for each in self.opinions):
+            flags.append("verdicts differ")
+        elif leading.reviewer is not None:
+            flags.append("by a colleague")
+        return flags
+
+    def remarks(self) -> list[str]:
+        """A sentence for each verdict but the user's own on the whole sighting, which the buttons show."""
+        lines = []
+        for each in self.opinions:
+            if each.reviewer is None and each.covered == self.crops:
+                continue
+            part = "it" if each.covered == self.crops else f"{each.covered:,} of its {self.crops:,} crops"
+            note = f": {each.note}" if each.note else "."
+            lines.append(f"{each.reviewer or 'You'} marked {part} {each.verdict}{note}")
+        return lines
+
+
+def verdicts_on(
+    result: Result, verdicts: list[Verdict], unconfirmed: list[Unconfirmed], reviewer: str
+) -> SightingVerdicts:
+    """Both lists must be those of the result's subject. `reviewer` is the user."""
+    crops = set(result.sighting)
+    newer: list[Opinion] = []
+    undecided = set(crops)  # the crops on which the log has the user's last word
+    for given in reversed(unconfirmed):
+        covered = undecided.intersection(given.crops)
+        undecided -= covered
+        if covered and given.verdict:
+            newer.insert(0, Opinion(given.verdict, given.note, None, len(covered)))
+    logged = []
+    for verdict in verdicts:
+        if crops.isdisjoint(verdict.crops):
+            continue
+        is_own = verdict.is_by(reviewer)
+        covered = (undecided if is_own else crops).intersection(verdict.crops)
+        if covered:
+            logged.append(Opinion(verdict.verdict, verdict.note, None if is_own else verdict.reviewer, len(covered)))
+    return SightingVerdicts(len(crops), (*logged, *newer))
