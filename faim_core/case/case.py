@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -235,9 +236,7 @@ class Case:
         from faim_core.case.search.requests import new_search
 
         settings = Settings(top=top, method=method, clothes=clothes, only=only or Filter())
-        self._files.upgrade()
-        with self._files.reading() as db:
-            request = new_search(db, several(pictures), subject, settings)
+        request = partial(new_search, pictures=several(pictures), subject=subject, settings=settings)
         with self._searching:
             return self._get_searcher().search(request, job or Job())
 
@@ -266,9 +265,8 @@ class Case:
             "rejected": () if restore_links else None,
         }
         changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-        self._files.upgrade()
-        with self._files.reading() as db:
-            request = refinement(db, number_of(search), several(add), several(remove), several(reject), changes)
+        named = {"add": several(add), "remove": several(remove), "reject": several(reject)}
+        request = partial(refinement, number=number_of(search), changes=changes, **named)
         with self._searching:
             return self._get_searcher().search(request, job or Job())
 

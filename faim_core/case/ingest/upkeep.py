@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from faim_core.case.folder import CaseFolder
 from faim_core.case.ingest.completing import complete
 from faim_core.case.ingest.origins import Origins
-from faim_core.case.paths import PathLike
+from faim_core.case.paths import PathLike, spellings
 from faim_core.case.records import cameras, erasure, events, log, naming_crops
 from faim_core.case.records.erasure_plan import ErasurePlan
 from faim_core.case.records.keys import Box, crop_key, hash_in
@@ -70,7 +70,7 @@ def add_box(case: CaseFolder, path: PathLike, box: Box, job: Job) -> str:
     from faim_core.intake.decode import decode
 
     with case.changing() as db:
-        sha256 = min(naming_crops.indexed_at(db, path), default="")
+        sha256 = min(naming_crops.indexed_at(db, spellings(path)), default="")
         file = files.find(db, sha256)
         data = read_original([str(path)], sha256).data
         if not (file and data):

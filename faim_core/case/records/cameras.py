@@ -53,7 +53,6 @@ class Cameras:
     def __init__(self, db: Connection) -> None:
         self.stored = {id: camera for id, camera in cameras.read_all(db).items() if camera.used}
         self.names: dict[int | None, str] = {id: camera.name for id, camera in self.stored.items()}
-        self.clocks: dict[int | None, Clock] = {id: Clock(each.zone, each.offset) for id, each in self.stored.items()}
         if shared := self.sharing_names():
             labels = source_labels(db)
             self.names |= {each.id: f"{labels.get(each.source or 0, each.id)}/{each.name}" for each in shared}
@@ -64,7 +63,8 @@ class Cameras:
         return [camera for id, camera in self.stored.items() if uses[self.names[id]] > 1]
 
     def clock(self, camera: int | None) -> Clock:
-        return self.clocks.get(camera) or Clock()
+        stored = self.stored.get(camera or 0)
+        return Clock(stored.zone, stored.offset) if stored else Clock()
 
     def find(self, name: str) -> cameras.StoredCamera:
         for id, camera in self.stored.items():

@@ -80,15 +80,16 @@ class Planner:
 
     def add_file(self, path: PathLike) -> bool:
         """One picture: the one that is there now. Only if there is none does the path's history count."""
-        rows = [row for name in spellings(path) for row in files.paths_named(self.db, name)]
+        names = [*spellings(path), str(path)]  # a pasted picture has a name, but no place
+        rows = [row for name in names for row in files.paths_named(self.db, name)]
         on_disk = naming_crops.on_disk_at(path)
-        hashes = naming_crops.indexed_at(self.db, path)
+        hashes = naming_crops.indexed_at(self.db, names)
         if not hashes and (skipped := {row.path for row in rows if row.file is None}):
             self.skipped |= skipped
             self.keys |= on_disk
             return True
         if not hashes and not any(map(self.holds, on_disk)):
-            hashes = {row.sha256 for row in rows if row.sha256} | naming_crops.logged_at(self.mentions, path)
+            hashes = {row.sha256 for row in rows if row.sha256} | naming_crops.logged_at(self.mentions, names)
             hashes = {sha256 for sha256 in hashes if not self.is_live(sha256)}
             if not hashes:
                 return False

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+from collections.abc import Iterable
 
-from faim_core.case.paths import PathLike
+from faim_core.case.paths import PathLike, spellings
 from faim_core.case.records import log, naming_crops
 from faim_core.case.records.base import Record
-from faim_core.case.records.crops import Crop, read_by_key
+from faim_core.case.records.crops import Crop
 from faim_core.case.records.events import Event, SearchMade, Undo, VerdictGiven
 from faim_core.case.records.keys import hash_in, is_key
 from faim_core.case.records.results import Result
 from faim_core.case.records.subjects import checked_name, find_subject, search_entry, undone_entries
 from faim_core.case.records.verdicts import VERDICTS
+from faim_core.case.store import files
 from faim_core.case.store import log as log_rows
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
@@ -36,10 +37,13 @@ def key_of(name: CropName) -> str | None:
     return str(name) if is_key(name) else None
 
 
-def hash_meant(db: Connection, path: PathLike, search: SearchMade) -> str | None:
-    """The search, the gallery and the disk must agree on it, or the reviewer may have looked at another picture."""
-    hashes = naming_crops.logged_at(search.mentions(), path)
-    hashes |= naming_crops.indexed_at(db, path) | naming_crops.on_disk_at(path)
+def hash_meant(db: Connection, path: PathLike, shown: Iterable[tuple[str, str]]) -> str | None:
+    """The search, the gallery and the disk must agree on it, or the reviewer may have looked at another picture.
+
+    `shown` has the keys and paths that the search showed.
+    """
+    names = spellings(path)
+    hashes = naming_crops.logged_at(shown, names) | naming_crops.indexed_at(db, names) | naming_crops.on_disk_at(path)
     return naming_crops.only_one(path, hashes, "nothing was done")
 
 
@@ -49,7 +53,7 @@ def find_sighting(db: Connection, name: CropName, search: SearchMade) -> tuple[s
     if key:
         fitting = {result.rank: key for result in search.results if key in result.sighting}
     else:
-        sha256 = hash_meant(db, str(name), search)
+        sha256 = hash_meant(db, str(name), [(result.crop, str(result.path)) for result in search.results])
         fitting = {result.rank: own for result in search.results for own in result.sighting if hash_in(own) == sha256}
     if len(fitting) > 1:
         raise FaimError(f"{name} stands for {len(fitting)} sightings. Give the key of the crop that you mean.")
@@ -68,13 +72,12 @@ def mark(
         raise FaimError(f"There is no verdict {verdict}. Choose {', '.join(VERDICTS)}.")
     search = search_entry(db, number).event
     crops = find_sighting(db, name, search)
-    logged = {result.crop: Crop(result.crop, Path(result.path)) for result in search.results}
-    marked = (logged | read_by_key(db, crops[:1])).get(crops[0])
+    logged = {result.crop: str(result.path) for result in search.results}
     given = VerdictGiven(
         search=search.search,
         subject=search.subject,
         crops=crops,
-        path=str(marked.path) if marked else None,
+        path=files.speaking_path(db, hash_in(crops[0])) or logged.get(crops[0]),
         verdict=verdict,
         note=str(note),
         reviewer=log.operator() if reviewer is None else checked_name(reviewer, "reviewer"),

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from faim_core.case.paths import PathLike, spellings
-from faim_core.case.records.events import Mention
+from faim_core.case.paths import PathLike
 from faim_core.case.records.keys import hash_in
 from faim_core.case.store import files
 from faim_core.case.store.sql import Connection
@@ -13,9 +12,9 @@ from faim_core.errors import FaimError
 from faim_core.intake.discovery import hash_file
 
 
-def indexed_at(db: Connection, path: PathLike) -> set[str]:
-    """The hash of the file that the gallery has at a path."""
-    rows = [files.live_path(db, name) for name in spellings(path)]
+def indexed_at(db: Connection, names: list[str]) -> set[str]:
+    """The hash of the file that the gallery has at a path, which is given by its `spellings`."""
+    rows = [files.live_path(db, name) for name in names]
     return {row.sha256 for row in rows if row and row.sha256}
 
 
@@ -24,9 +23,8 @@ def on_disk_at(path: PathLike) -> set[str]:
     return {sha256} if sha256 else set()
 
 
-def logged_at(mentions: Iterable[Mention], path: PathLike) -> set[str]:
-    names = {*spellings(path), str(path)}  # a pasted picture has a name, but no place
-    return {hash_in(mention.key) for mention in mentions if mention.path in names}
+def logged_at(mentions: Iterable[tuple[str, str | None]], names: list[str]) -> set[str]:
+    return {hash_in(key) for key, path in mentions if path in names}
 
 
 def only_one(path: PathLike, hashes: set[str], outcome: str) -> str | None:

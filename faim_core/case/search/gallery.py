@@ -92,7 +92,7 @@ class Gallery:
         self.contents = hashlib.sha256(wanted.tobytes()).hexdigest()
 
     def rows_of(self, ids: list[int]) -> list[int]:
-        return [int(row) for row in np.flatnonzero(np.isin(self.rows["id"], ids))] if ids else []
+        return [int(row) for row in np.flatnonzero(np.isin(self.rows["id"], ids, kind="sort"))] if ids else []
 
     @property
     def state(self) -> GalleryState:

@@ -58,7 +58,8 @@ def new_search(db: Connection, pictures: Sequence[Reference], subject: str | int
 
 def rejected_with(db: Connection, link: CropName, made: SearchMade) -> list[str]:
     """The keys of a link's whole sighting, or its next frame would take its place."""
-    crop = crops.find(db, key_of(link) or hash_meant(db, str(link), made) or "")
+    shown = (pictured for result in made.results for pictured in result.pictured())
+    crop = crops.find(db, key_of(link) or hash_meant(db, str(link), shown) or "")
     if not crop:
         raise FaimError(f"{key_of(link) or link} is no crop of this case. Check the path.")
     return sightings.keys_with(db, crop.id)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -61,13 +61,14 @@ class Searcher(Ranker):
                 if state.read(db).revision == self.gallery.revision and basis_of(db) == self.gallery.basis:
                     self.gallery.store()
 
-    def search(self, request: Request, job: Job) -> Search:
+    def search(self, make_request: Callable[[Connection], Request], job: Job) -> Search:
         with self.case.connection() as db:
             self.catch_up(db)
             while True:
                 job.step("Searching")
                 with snapshot(db):
                     erasures = log_rows.count(db, Erasure.action)
+                    request = make_request(db)
                     ranked = self.rank(db, request.stills, request.settings)
                 job.step("Searching")
                 with transaction(db):

@@ -87,6 +87,11 @@ def paths_of(db: Connection, sha256: str) -> list[StoredPath]:
     return list(read_paths(db, "file = (SELECT id FROM files WHERE sha256 = :sha256) ORDER BY id", sha256=sha256))
 
 
+def speaking_path(db: Connection, sha256: str) -> str | None:
+    path = value(db, "SELECT path FROM paths WHERE id = (SELECT path FROM files WHERE sha256 = :sha256)", sha256=sha256)
+    return os.fsdecode(path) if path else None
+
+
 def paths_of_all(db: Connection, hashes: Iterable[str]) -> Iterator[StoredPath]:
     return read_paths(db, f"file IN (SELECT id FROM files WHERE sha256 {IN_LIST})", **listed(hashes))
 

@@ -74,6 +74,7 @@ TABLES = {
     """,
 }
 INDEXES = {
+    "camera_names": ["names_by_camera ON camera_names (camera, name, source)"],
     "paths": [
         "paths_by_path ON paths (path)",
         "paths_by_file ON paths (file, state)",
