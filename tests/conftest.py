@@ -37,6 +37,16 @@ class Faim:
         return line
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_folders(tmp_path_factory):
+    """No test reads or writes the user's own data and settings."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+            patch.setenv(name, str(home))
+        yield
+
+
 @pytest.fixture(scope="session")
 def faim():
     return Faim()
@@ -89,8 +99,9 @@ def worked(faim, case, crops, tmp_path):
     """A case with an outside query, a marked candidate and a second search that led nowhere."""
     faim("index", case, crops)
     first, *_, last = sorted(crops.rglob("*.jpg"))
+    person = Image.open(first)
     still = Image.new("RGB", (640, 480))
-    still.paste(person := Image.open(first), (100, 50))
+    still.paste(person, (100, 50))
     still.save(tmp_path / "still.png")
     results = faim("search", case, tmp_path / "still.png", "--box", 100, 50, *person.size)["results"]
     faim("mark", case, results[1]["path"], "possible", "--note", "Same scar")

@@ -24,7 +24,8 @@ STORED_AS |= {7: T.TRANSVERSE, 8: T.ROTATE_270}
 
 
 def saved(image, kind, **options):
-    image.save(file := io.BytesIO(), kind, **options)
+    file = io.BytesIO()
+    image.save(file, kind, **options)
     return file.getvalue()
 
 
@@ -38,9 +39,8 @@ def test_exif_orientation_is_undone(kind, orientation):
     exif = Image.Exif()
     exif[0x0112] = orientation
     stored = CLEAN.transpose(STORED_AS[orientation]) if orientation > 1 else CLEAN
-    assert (
-        difference(saved(stored, kind, exif=exif, quality=98) if kind != "TIFF" else saved(stored, kind, exif=exif)) < 3
-    )
+    options = {} if kind == "TIFF" else {"quality": 98}
+    assert difference(saved(stored, kind, exif=exif, **options)) < 3
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,9 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 import pytest
 from packaging.requirements import Requirement
 
-ELSEWHERE = [
-    PureWindowsPath("Q:/Evidence/Crops"),
-    PureWindowsPath("//archive/share/Crops"),
-    PurePosixPath("/mnt/q/Crops"),
-]
+ELSEWHERE = [PureWindowsPath("Q:/Evidence/Crops"), PurePosixPath("/mnt/q/Crops")]
+if sys.platform != "win32":  # Windows would dial the share
+    ELSEWHERE.append(PureWindowsPath("//archive/share/Crops"))
 
 
 def as_if_indexed_at(case, crops, place):
@@ -24,13 +22,11 @@ def as_if_indexed_at(case, crops, place):
 
     with closing(sqlite3.connect(case / "case.db")) as db, db:
         db.create_function("respell", 1, respell)
-        db.execute("UPDATE files SET path = respell(path), track = respell(track)")
+        db.execute("UPDATE paths SET path = respell(path)")
         db.execute("UPDATE sources SET path = respell(path)")
 
 
-@pytest.mark.parametrize(
-    "place", ELSEWHERE[:: 2 if sys.platform == "win32" else 1], ids=str
-)  # Windows would dial a share
+@pytest.mark.parametrize("place", ELSEWHERE, ids=str)
 def test_a_case_from_another_system_is_verified_erased_from_and_relinked(faim, case, crops, place):
     faim("index", case, crops)
     as_if_indexed_at(case, crops, place)
@@ -60,5 +56,6 @@ def test_names_and_notes_survive_a_narrow_console(faim, tmp_path):
 )
 def test_each_system_gets_one_faiss(system, machine, faiss):
     project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]
-    needs, where = map(Requirement, project["dependencies"]), {"sys_platform": system, "platform_machine": machine}
+    needs = map(Requirement, project["dependencies"])
+    where = {"sys_platform": system, "platform_machine": machine}
     assert [need.name for need in needs if need.marker and need.marker.evaluate(where)] == [f"faiss-{faiss}"]

@@ -6,28 +6,29 @@ from pathlib import PurePosixPath
 import pytest
 from PIL import ExifTags, Image
 
-from faim_core import FaimError
-from faim_core.case.case import Case
+from faim_core import Case, FaimError
 from faim_core.intake.metadata import Metadata
 from faim_core.intake.naming import read_origin
 from resources import SAMPLE_GALLERY
+from tests.case.helpers import gallery, put
 
 SAMPLES = sorted(SAMPLE_GALLERY.rglob("*.jpg"))
 
 
 @pytest.fixture
 def folder(tmp_path):
-    for name, sample in zip(
-        ["gate/02.03.26 08h15_7.jpg", "gate/02.03.26 08h16_7.jpg", "yard/other.jpg"], SAMPLES[::50]
-    ):
-        (tmp_path / "source" / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(sample, tmp_path / "source" / name)
-    return tmp_path / "source"
+    """Two frames of one track, and someone else."""
+    source = tmp_path / "source"
+    put(SAMPLES[0], source / "gate" / "02.03.26 08h15_7.jpg")
+    put(SAMPLES[0], source / "gate" / "02.03.26 08h16_7.jpg", b"a later frame")
+    put(SAMPLES[100], source / "yard" / "other.jpg")
+    return source
 
 
 def origins(case):
-    case = Case(case)
-    return [(crop.camera, crop.time) for crop in sorted(case.crops(case.crop_ids()).values(), key=lambda c: c.path)]
+    """In the order of their paths."""
+    crops = sorted(gallery(Case.open(case)).values(), key=lambda crop: crop.path)
+    return [(crop.camera, crop.time) for crop in crops]
 
 
 @pytest.mark.parametrize(
@@ -59,9 +60,9 @@ def test_a_pattern_is_previewed_then_applied_and_kept(faim, case, folder):
     assert seen["examples"][0]["track"] == "7" and faim("status", case)["found"] == 0
     faim("index", case, folder)
     assert origins(case) == [(None, None)] * 3  # never the file's own time
-    assert len(faim("search", case, folder / "yard" / "other.jpg")["results"]) == 2
     faim("index", case, folder, "--pattern", pattern)
-    assert len(faim("search", case, folder / "yard" / "other.jpg")["results"]) == 1  # one track now
+    (result,) = faim("search", case, folder / "yard" / "other.jpg")["results"]
+    assert len(result["others"]) == 1  # only their track joins two crops that are a minute apart
     shutil.copyfile(SAMPLES[7], folder / "gate" / "03.03.26 09h00_8.jpg")
     faim("index", case, folder)
     times = ["2026-03-02T08:15:00", "2026-03-02T08:16:00", "2026-03-03T09:00:00"]
@@ -84,14 +85,16 @@ def test_exif_gives_camera_and_time_and_a_csv_file_outranks_it(faim, case, folde
     Image.open(SAMPLES[0]).save(folder / "yard" / "other.jpg", exif=exif)
     faim("index", case, folder)
     assert origins(case)[2] == ("X17", "2026-03-02T08:15:30-05:00")
-    (table := tmp_path / "times.csv").write_text("Path;Camera\nyard\\other.jpg;=Yard\nlost.jpg;2\n")
+    table = tmp_path / "times.csv"
+    table.write_text("Path;Camera\nyard\\other.jpg;=Yard\nlost.jpg;2\n")
     assert faim("index", case, folder, "--metadata", table)["unmatched_metadata"] == ["lost.jpg"]
     faim("index", case, folder)
     assert origins(case)[2] == ("=Yard", "2026-03-02T08:15:30-05:00")
 
 
 def test_what_a_csv_file_gave_outlasts_patterns_and_other_csv_files(faim, case, folder, tmp_path):
-    (table := tmp_path / "values.csv").write_text("path,camera\n02.03.26 08h15_7.jpg,North\n")
+    table = tmp_path / "values.csv"
+    table.write_text("path,camera\n02.03.26 08h15_7.jpg,North\n")
     faim("index", case, folder, "--metadata", table)
     faim("index", case, folder, "--pattern", "{camera}/{time:%d.%m.%y %Hh%M}_{track}.jpg")
     assert origins(case)[:2] == [("North", "2026-03-02T08:15:00"), ("gate", "2026-03-02T08:16:00")]
@@ -103,7 +106,8 @@ def test_what_a_csv_file_gave_outlasts_patterns_and_other_csv_files(faim, case, 
 
 def test_a_cameras_clock_corrects_its_times(faim, case, folder, tmp_path):
     rows = ["source/gate/02.03.26 08h15_7.jpg,a,2026-07-01 12:00", "02.03.26 08h16_7.jpg,a,2026-10-25 01:30"]
-    (table := tmp_path / "times.csv").write_text("\n".join(["path,camera,time", *rows, f"{folder}/yard/other.jpg,b,"]))
+    table = tmp_path / "times.csv"
+    table.write_text("\n".join(["path,camera,time", *rows, f"{folder}/yard/other.jpg,b,"]))
     faim("index", case, folder, "--metadata", table)
     faim("camera", case, "a", "--zone", "Europe/London")
     faim("camera", case, "a", "--offset", -90)

@@ -1,0 +1,145 @@
+"""Reports in HTML, CSV and PDF."""
+
+import re
+import shutil
+import tracemalloc
+
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+
+from faim_core import Still
+from faim_core.case.records.results import WEAK
+from faim_core.matching import hits
+from tests.case.helpers import (
+    EVERYTHING,
+    Page,
+    csv_report,
+    gallery,
+    html_report,
+    key_of,
+    put,
+    report_texts,
+    samples_of,
+    tamper,
+)
+
+MARKUP = '=HYPERLINK("x") <img src=x onerror=alert(1)> {{ 7 * 7 }}; Ünï'
+
+
+def squeezed(text):
+    return re.sub(r"\s", "", text)
+
+
+@pytest.mark.parametrize("ending", ["html", "pdf"])
+def test_a_report_holds_the_whole_account(faim, qapp, scene, ending):
+    other = scene.unmarked[5]
+    scene.case.mark(other, "possible", search=1)
+    scene.case.mark(other, "excluded", MARKUP, search=1)
+    head = scene.case.verify().head
+    out = scene.root / f"report.{ending}"
+    written = faim("report", scene.folder, out)
+    assert (written["head"], written["sha256"]) == (head, key_of(out))
+    text = Page(out).text if ending == "html" else "".join(page.extract_text() for page in PdfReader(out).pages)
+    model = scene.case.status().model
+    expected = ["A test", "Striped jumper", "Search 2", "none marked", "Same scar", MARKUP, head]
+    expected += [model.sha256, model.card_lines()[0], model.card_lines()[-1], *scene.marked.sighting]
+    expected += [f"Possible: rank {scene.marked.rank} of", f"Excluded: rank {other.rank} of"]
+    expected += [f"feasibility {route.feasibility:.2f}" for route in scene.marked.routes.values()]
+    assert [phrase for phrase in expected if squeezed(phrase) not in squeezed(text)] == []
+    assert f"Possible:rank{other.rank}of" not in squeezed(text)
+
+
+def test_intermediaries_are_masked_unless_marked_or_asked_for(scene):
+    page = html_report(scene.case)
+    assert all(image["src"].startswith("data:image/jpeg") for image in page.images)
+    (grey,) = set(page.pictures("Masked"))
+    unmasked = html_report(scene.case, show_intermediaries=True)
+    everyone = set(unmasked.pictures("Intermediary"))
+    assert not unmasked.pictures("Masked") and everyone and grey not in everyone
+    shown_anyway = {*scene.marked.sighting, key_of(scene.query)}
+    links = {key for route in scene.marked.routes.values() for chain in route.chains[:1] for key in chain.crops}
+    bystanders = [gallery(scene.case)[key] for key in sorted(links - shown_anyway)]
+    text = " ".join(report_texts(scene.case))
+    assert "masked" in text and not [crop for crop in bystanders if crop.path.name in text]
+    scene.case.search(scene.query, top=EVERYTHING)
+    scene.case.mark(bystanders[0], "unsure")
+    assert set(page.pictures("Intermediary")) < set(html_report(scene.case).pictures("Intermediary")) & everyone
+
+
+def test_the_spreadsheet_keeps_text_as_text(scene):
+    scene.case.mark(scene.marked, "possible", MARKUP, search=1)
+    marked, nowhere = csv_report(scene.case)
+    assert (marked["path"], marked["verdict"], marked["note"]) == (str(scene.marked.path), "possible", "'" + MARKUP)
+    assert marked["crops"].split() == list(scene.marked.sighting)
+    assert float(marked["feasibility_A"]) == scene.marked.routes["A"].feasibility
+    assert (nowhere["search"], nowhere["verdict"], nowhere["purpose"]) == ("2", "", "A test")
+
+
+def test_a_marked_candidate_is_still_shown_when_its_file_is_gone(scene):
+    scene.marked.path.unlink()
+    scene.case.index(scene.crops)
+    shutil.rmtree(scene.crops)
+    page = html_report(scene.case)
+    assert page.pictures("Candidate") and page.pictures("Candidate")[0] != page.pictures("Masked")[0]
+    assert "thumbnail only" in page.text
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_chain_starts_at_the_query_picture_that_made_its_first_hop(faim, scene, place):
+    """The other pictures, which are one file twice, show an outfit that the gallery lacks."""
+    pictures = [samples_of(2)[0], samples_of(2)[0]]
+    pictures.insert(place, put(scene.query, scene.root / "copy.jpg", b"other bytes"))
+    search = scene.case.search(pictures, "Green hat", top=EVERYTHING)
+    chained = [result for result in search.results if result.routes["A"].chains]
+    result = max(chained, key=lambda result: result.routes["A"].chains[0].similarities[0])
+    assert result.routes["A"].chains[0].query == place
+    assert f"from query picture {place + 1}" in faim.run("results", scene.folder).stdout
+    scene.case.mark(result, "possible")
+    assert csv_report(scene.case, subject="Green hat")[0]["query_picture_A"] == str(place + 1)
+    shown = html_report(scene.case, subject="Green hat").pictures("Query")
+    assert shown[len(pictures)] == shown[place] != shown[(place + 1) % 3]
+
+
+def test_every_warning_of_a_search_travels_with_it(faim, scene, monkeypatch):
+    monkeypatch.setitem(hits.STRANGER_DISTANCE, "kr", -1)
+    Image.open(samples_of(2)[0]).resize((16, 40)).save(scene.root / "tiny.png")
+    search = scene.case.search(scene.root / "tiny.png", "Green hat")
+    monkeypatch.undo()
+    assert search.weak and WEAK in search.warnings and "Tiny" in " ".join(search.warnings)
+    scene.case.mark(search.results[0], "unsure")
+    assert faim("results", scene.folder)["warnings"] == list(search.warnings)
+    for text in [faim.run("results", scene.folder).stdout, *report_texts(scene.case, subject="Green hat")]:
+        assert [warning for warning in search.warnings if warning not in text] == []
+
+
+def test_every_report_says_that_the_log_was_tampered_with(faim, scene):
+    tamper(scene.folder, "UPDATE log SET details = replace(details, 'possible', 'excluded')")
+    assert "does not verify" in html_report(scene.case).text
+    assert all("does not verify" in row["warnings"] for row in csv_report(scene.case))
+    assert "does not verify" in faim.run("report", scene.folder, scene.root / "report.csv").stdout
+
+
+@pytest.mark.parametrize(("ending", "most_stills"), [("csv", 1), ("html", 4)])
+def test_a_reports_memory_does_not_grow_with_its_searches(scene, ending, most_stills):
+    size = (1920, 1080)
+    Image.open(scene.still).resize(size).save(scene.root / "large.jpg")
+    for left in range(8):
+        scene.case.search(Still.open(scene.root / "large.jpg", (300 + left, 100, 200, 400)), top=1)
+    scene.case.report(scene.root / f"report.{ending}", subject=1)  # this loads the code
+    tracemalloc.start()
+    try:
+        scene.case.report(scene.root / f"report.{ending}")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < most_stills * 3 * size[0] * size[1]
+
+
+def test_a_report_overwrites_nothing_else_and_stays_out_of_sources(faim, scene):
+    (scene.root / "mine.csv").write_text("my work")
+    assert "already exists" in faim.fails("report", scene.folder, scene.root / "mine.csv")
+    assert "inside the case or one of its sources" in faim.fails("report", scene.folder, scene.crops / "r.csv")
+    assert "inside the case" in faim.fails("report", scene.folder, scene.folder / "r.csv")
+    assert ".pdf, .html or .csv" in faim.fails("report", scene.folder, scene.root / "r.docx")
+    assert (scene.root / "mine.csv").read_text() == "my work"
