@@ -265,8 +265,14 @@ class Case:
             "rejected": () if restore_links else None,
         }
         changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-        named = {"add": several(add), "remove": several(remove), "reject": several(reject)}
-        request = partial(refinement, number=number_of(search), changes=changes, **named)
+        request = partial(
+            refinement,
+            number=number_of(search),
+            add=several(add),
+            remove=several(remove),
+            reject=several(reject),
+            changes=changes,
+        )
         with self._searching:
             return self._get_searcher().search(request, job or Job())
 
