@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from faim_core.case.records.keys import box_in
 from faim_core.errors import FaimError
 from faim_core.text import counted
 
@@ -63,5 +64,7 @@ def erasure_lines(plan: ErasurePlan) -> Iterator[str]:
         yield f"It takes {counted(plan.verdicts, 'verdict')} and {counted(plan.notes, 'note')}."
     if plan.searches:
         yield f"It takes the results of {counted(plan.searches, 'search')} that started from them."
+    if any(map(box_in, plan.keys)):
+        yield "A box goes without the picture that it is in, whose thumbnail and kept copies still show the person."
     if plan.frames_left:
         yield f"It leaves {counted(plan.frames_left, 'other crop')} of the same sightings, with their verdicts."

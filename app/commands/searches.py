@@ -20,6 +20,7 @@ from app.commands.shared import (
     subject_option,
 )
 from app.wording import CAUTION
+from faim_core.errors import FaimError
 from faim_core.matching.options import CLOTHES, METHODS
 from faim_core.text import counted
 
@@ -168,7 +169,13 @@ def refine(
     from faim_core.case.records.settings import Filter
 
     case = open_case(folder)
-    number = case.latest_search(subject) if number is None else number
+    if number is None:
+        number = case.latest_search(subject)
+    elif (
+        subject is not None
+        and case.open_search(number).subject != case.open_search(case.latest_search(subject)).subject
+    ):
+        raise FaimError(f"Search {number} was not made for {subject}. Leave out --search or --subject.")
     limits = {name: given.pop(name) for name in Filter.__struct_fields__}
     changed = {name: limit or None for name, limit in limits.items() if limit is not None}
     only = replace(case.open_search(number).settings.only, **changed) if changed else None

@@ -328,7 +328,7 @@ class Case:
         return verdicts.timeline(self.verdicts(subject))
 
     def undo(self, subject: SubjectName | None = None, expected: VerdictGiven | int | None = None) -> marking.Undone:
-        """Take back this account's last verdict or further search for that subject, or for the latest.
+        """Take back this account's last verdict or further search for that subject, or for the one worked on last.
 
         With `expected`, which is what `mark` returned or a search's number, no other step is taken back.
         """

@@ -66,6 +66,10 @@ class Cameras:
         stored = self.stored.get(camera or 0)
         return Clock(stored.zone, stored.offset) if stored else Clock()
 
+    def first_named(self, name: str) -> int | None:
+        """The one that formats 1 and 2 meant, which had a single camera of each name."""
+        return min((id for id, camera in self.stored.items() if camera.name == name), default=None)
+
     def find(self, name: str) -> cameras.StoredCamera:
         for id, camera in self.stored.items():
             if self.names[id] == name:

@@ -86,9 +86,15 @@ def mark(
     return given
 
 
+def last_worked_on(db: Connection) -> int | None:
+    """The subject of this account's last search, verdict or undoing."""
+    rows = log_rows.rows(db, [SearchMade.action, VerdictGiven.action, Undo.action], newest_first=True)
+    return next((row.subject for row in rows if row.operator == log.operator()), None)
+
+
 def undo(db: Connection, wanted: str | int | None, expected: VerdictGiven | int | None) -> Undone:
     """Take back this account's last verdict or further search for a subject. The log keeps both the step and this."""
-    subject = find_subject(db, wanted)
+    subject = find_subject(db, last_worked_on(db) if wanted is None else wanted)
     settled = undone_entries(db, subject.id) | {subject.searches[0].entry}
     rows = log_rows.rows(db, [SearchMade.action, VerdictGiven.action], subject.id, newest_first=True)
     step = next((row for row in rows if row.id not in settled and row.operator == log.operator()), None)

@@ -98,12 +98,12 @@ def rename_subject(db: Connection, wanted: str | int, name: str) -> None:
 
 
 def search_entry(db: Connection, number: int | None) -> log.Entry[SearchMade]:
-    """The search with that number, or the latest that has not been undone."""
+    """The search with that number, or else the latest that stands of the subject that was searched for last."""
     searches = list_searches(db)
     if not searches:
         raise FaimError("This case has no search yet. Search first.")
     if number is None:
-        number = max(search.id for search in searches if not search.undone)
+        number = max(each.id for each in searches if each.subject == searches[-1].subject and not each.undone)
     if not 1 <= number <= len(searches):
         raise FaimError(f"This case has no search {number}. Its searches are numbered 1 to {len(searches)}.")
     return log.Entry(log_rows.row(db, searches[number - 1].entry))

@@ -13,7 +13,7 @@ from faim_core.case.records import log
 from faim_core.case.records.cameras import Cameras
 from faim_core.case.records.crops import ORIGINAL_WARNINGS, Crop, read_by_key
 from faim_core.case.records.erased import GONE
-from faim_core.case.records.events import Relink, SearchMade
+from faim_core.case.records.events import CameraMerge, Relink, SearchMade
 from faim_core.case.records.originals import quick_check
 from faim_core.case.records.results import WEAK, GalleryState, Result
 from faim_core.case.records.settings import Settings
@@ -94,7 +94,7 @@ def as_of_now(result: Result, crops: Mapping[str, Crop]) -> Result:
 
 
 def settings_now(db: Connection, entry: log.Entry[SearchMade]) -> Settings:
-    """Its limits follow a source that has moved, and a camera whose name has changed."""
+    """Its limits follow a source that has moved, and a camera that has been merged or has another name."""
     settings = entry.event.settings
     only = settings.only
     if only.source and only.source != GONE:
@@ -102,7 +102,11 @@ def settings_now(db: Connection, entry: log.Entry[SearchMade]) -> Settings:
             if relink.id > entry.id:
                 only = replace(only, source=moved(str(only.source), relink.event.old, relink.event.new))
     if only.camera:
-        only = replace(only, camera=Cameras(db).names.get(entry.event.camera_id, only.camera))
+        known = Cameras(db)
+        camera = entry.event.camera_id or known.first_named(only.camera)
+        for merge in log.entries(db, CameraMerge):
+            camera = merge.event.into_id if camera == merge.event.camera_id else camera
+        only = replace(only, camera=known.names.get(camera, only.camera))
     return replace(settings, only=only)
 
 

@@ -34,6 +34,8 @@ def explained(path: Path) -> Iterator[None]:
     """Turn SQLite's errors into one line for the user."""
     try:
         yield
+    except UnicodeEncodeError as error:
+        raise FaimError(f"{error.object[:100]!a} holds bytes that are no text. Type it again.") from error
     except sqlite3.DatabaseError as error:
         primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         raise FaimError(f"Cannot use {path}: {error}. {REMEDIES.get(primary_code, DAMAGED)}") from error

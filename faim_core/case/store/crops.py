@@ -22,8 +22,8 @@ from faim_core.case.store.sql import (
     update,
 )
 
-# The time on each camera's own wall clock, corrected by its offset.
-LOCAL_TIME = "datetime(substr(time, 1, 19), coalesce(offset, 0) || ' seconds')"
+# The time on each camera's own wall clock, corrected by its offset. One before the year 1 is unknown.
+LOCAL_TIME = "nullif(max(datetime(substr(time, 1, 19), coalesce(offset, 0) || ' seconds'), '0001'), '0001')"
 WITH_CLOCKS = "crops NOT INDEXED LEFT JOIN cameras ON cameras.id = camera"
 
 
