@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import permutations
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPixmap, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QScrollArea,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
@@ -37,12 +38,13 @@ class Pane(QGraphicsView):
         super().__init__()
         self.dialog = dialog
         self.warning = Notice()
-        self.setScene(QGraphicsScene(-SIDE / 2, 0, SIDE, SIDE, self))
+        self.setScene(QGraphicsScene(self))
         self.item = self.scene().addPixmap(QPixmap.fromImage(side.image))  # not smoothed, so no detail is made up
         self.item.setScale(SIDE / max(side.image.height(), side.image.width(), 1))
         self.item.setX(-side.image.width() * self.item.scale() / 2)
         self.setAccessibleName(side.name)
         self.setMinimumWidth(NARROWEST)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -61,6 +63,11 @@ class Compare(QDialog):
         self.setWindowTitle("Compare")
         self.zoom = 1.0
         self.panes = [Pane(self, side) for side in sides]
+        self.extent = QRectF(0, 0, 1, 1)  # of all pictures together
+        for pane in self.panes:
+            self.extent |= pane.item.sceneBoundingRect()
+        for pane in self.panes:
+            pane.setSceneRect(self.extent)
         for one, other in permutations(self.panes, 2):
             if self.panes[-1] in (one, other):  # the last passes it on to the rest
                 one.horizontalScrollBar().valueChanged.connect(other.horizontalScrollBar().setValue)
@@ -89,8 +96,9 @@ class Compare(QDialog):
 
     def zoom_by(self, factor: float) -> None:
         self.zoom = min(max(self.zoom * factor, 1), MOST_ZOOM)
-        room = min(min(pane.width(), pane.height()) for pane in self.panes) - 8
-        scale = self.zoom * room / SIDE
+        width = min(pane.width() for pane in self.panes) - 8
+        height = min(pane.height() for pane in self.panes) - 8
+        scale = self.zoom * min(width / self.extent.width(), height / self.extent.height())
         first = self.panes[0]
         centre = first.mapToScene(first.viewport().rect().center())
         for pane in self.panes:

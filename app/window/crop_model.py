@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QStringListModel, Qt, QTimer
 from PySide6.QtGui import QImage
 
-from app.window.case_state import CaseState
+from app.window.case_state import CaseState, Contents
 from app.window.images import decoded, read_crop
 from app.window.widgets import crop_tooltip, when
+from faim_core.case.paths import within
 from faim_core.case.records.crops import Crop
 from faim_core.jobs import Job
 from faim_core.text import printable
@@ -52,7 +53,7 @@ class CropModel(QStringListModel):
     """
 
     def __init__(self, state: CaseState, check_originals: bool) -> None:
-        """With `check_originals`, each file is read and hashed. Without, it is as the last refresh found it."""
+        """With `check_originals`, each file is read and hashed. Without, it is as the case last found it."""
         super().__init__()
         self.case = state.case
         self.check_originals = check_originals
@@ -61,9 +62,20 @@ class CropModel(QStringListModel):
         self.tiles: list[Tile] = []  # one a row, if they were given
         self.loaded: OrderedDict[int, Loaded] = OrderedDict()
         self.lacking: set[int] = set()
+        self.unplugged: list[str] = []  # the sources that are offline
         self.fetch_timer = QTimer(self, singleShot=True, interval=0)
         self.fetch_timer.timeout.connect(self.fetch)
         state.erased.connect(self.forget)
+        state.contents_changed.connect(self.note_unplugged)
+
+    def note_unplugged(self, contents: Contents) -> None:
+        unplugged = [source.path for source in contents.status.sources if not source.online]
+        if unplugged != self.unplugged:
+            self.unplugged = unplugged
+            self.forget()
+
+    def is_offline(self, crop: Crop) -> bool:
+        return crop.state == "missing" or any(within(str(crop.path), source) for source in self.unplugged)
 
     def show(self, numbers: list[int], tiles: list[Tile] | None = None) -> None:
         """A list that only grew keeps its scroll position and its selection."""
@@ -99,7 +111,7 @@ class CropModel(QStringListModel):
                 read = read_crop(self.case, crop, TALLEST)
                 found[crop.id] = Loaded(Tile(crop, flags=read.flags, remarks=read.warnings), read.image)
             else:
-                tile = Tile(crop, flags=["offline"] if crop.state == "missing" else [])
+                tile = Tile(crop, flags=["offline"] if self.is_offline(crop) else [])
                 found[crop.id] = Loaded(tile, decoded(jpegs[crop.id]) if crop.id in jpegs else QImage())
         return found
 

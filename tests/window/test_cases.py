@@ -131,9 +131,11 @@ def test_a_moved_source_is_relinked_verified_and_erased(user, faim, case, crops,
     moved = crops.rename(tmp_path / "moved")
     user.open(case)
     folders = user.page.sources.folders
-    assert "offline" in folders.item(0).text()
+    user.item(user.page.gallery.grid, 0)
+    assert "offline" in folders.item(0).text() and "offline" in user.page.gallery.grid.model().index(0).data()
     user.search(0)
     assert not user.page.query.pictures[0].images[0].isNull()
+    assert user.page.query.pictures[0].flags == ["thumbnail"]
     user.context(folders, "Relink", row=0)
     user.submit(New=moved)
     user.settle()

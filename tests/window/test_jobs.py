@@ -3,10 +3,13 @@
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 
 import pytest
 
 from faim_core import Cancelled, Case
+from faim_core.model.file import ModelFile
+from resources import STARTER_MODEL
 from tests.window.user import CTRL, Key
 
 
@@ -91,6 +94,22 @@ def test_a_case_action_shows_progress_and_can_be_cancelled(user, other, monkeypa
     assert hold.was_cancelled and other.changes() == before
     assert not user.page.action_bar.isVisible() and not user.window.banner.isVisible()
     assert user.window.news.message.text() == "It was cancelled."
+
+
+def test_a_change_of_model_reports_from_its_process_and_can_be_cancelled(user, other, tmp_path):
+    starter = ModelFile.open(STARTER_MODEL)
+    renamed = replace(starter, path=tmp_path / "other.safetensors", card=starter.card | {"name": "Other"})
+    renamed.write(starter.weights(), starter.graph())
+    user.open(other.folder)
+    sources = user.page.sources
+    user.menu("Case", "Change the model")
+    user.choose(renamed.path)
+    with user.qtbot.waitSignal(user.page.state.indexer.progressed, timeout=120_000):
+        user.submit()
+        user.click(sources.pause)  # so that it cannot finish first
+    user.click(sources.progress.cancel)
+    user.wait(sources.resume.isVisible, seconds=30)
+    assert other.status().model.sha256 == starter.sha256() and not user.window.banner.isVisible()
 
 
 def test_a_confirmed_erasure_is_finished_when_the_window_closes(user, other, monkeypatch, tmp_path):
