@@ -7,23 +7,16 @@ from functools import partial
 import numpy as np
 from numba import njit
 
-from faim_core.matching.centring import UNKNOWN
 from faim_core.matching.hits import HOPS, Chain, Hit, Route
+from faim_core.matching.query import groups_of
 from faim_core.matching.ranking import Ranking
 from faim_core.matching.routes import Links
 from faim_core.matching.selection import smallest
+from faim_core.matching.strength import standings, strength_of
 
 FEW = 200  # for up to so many hits, counting beats sorting
 # A search makes hundreds of these, and this way runs no Python for each.
 make_chain, make_route = partial(tuple.__new__, Chain), partial(tuple.__new__, Route)
-
-
-def groups_of(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
-    """Of the rows that share a number, a search lists one: they are one sighting or, without sightings, one track."""
-    if ranking.options.sightings is not None:
-        return ranking.options.sightings[rows]
-    tracks = ranking.index.track[rows]
-    return np.where(tracks == UNKNOWN, rows, tracks)
 
 
 def best_rows(ranking: Ranking, top: int) -> np.ndarray:
@@ -31,7 +24,7 @@ def best_rows(ranking: Ranking, top: int) -> np.ndarray:
     count = top
     while True:
         rows = smallest(ranking.distances, count)
-        first = np.sort(np.unique(groups_of(ranking, rows), return_index=True)[1])
+        first = np.sort(np.unique(groups_of(ranking.index, ranking.options, rows), return_index=True)[1])
         if len(first) >= top or len(rows) < count:
             return rows[first[:top]]
         count *= 4
@@ -56,8 +49,8 @@ def direct_ranks(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
     if ranking.options.sightings is None and not ranking.index.has_tracks and len(rows) <= FEW:
         return count_ahead(direct[ahead], np.searchsorted(ahead, rows)) + 1
     ahead = ahead[np.argsort(direct[ahead], kind="stable")]
-    groups, first = np.unique(groups_of(ranking, ahead), return_index=True)
-    own = np.searchsorted(groups, groups_of(ranking, rows))
+    groups, first = np.unique(groups_of(ranking.index, ranking.options, ahead), return_index=True)
+    own = np.searchsorted(groups, groups_of(ranking.index, ranking.options, rows))
     return np.searchsorted(np.sort(first), first[own]) + 1
 
 
@@ -97,8 +90,7 @@ def describe_route(ranking: Ranking, name: str, places: np.ndarray, most: int | 
         rows, hops = [a.via[onward], *rows], [a.last_hop[onward], *hops]
     hops.insert(0, first_view.similarity(rows[0]))
     weights = links.part[picked] / links.feasibility[links.owner[picked]]
-    is_mean = len(first_view.scans) < ranking.pictures
-    pictures = [None] * len(picked) if is_mean else first_view.nearest_probe(rows[0]).tolist()
+    pictures = first_view.nearest_pictures(rows[0])
     intermediaries = zip(*(column.tolist() for column in rows))
     similarities = zip(*(column.tolist() for column in hops))
     chains = list(map(make_chain, zip(intermediaries, similarities, weights.tolist(), pictures)))
@@ -114,12 +106,16 @@ def explain(ranking: Ranking, top: int, most_chains: int | None) -> list[Hit]:
     places[np.append(ranking.rows, -1)[places] != rows] = len(ranking.rows)
     terms = zip(HOPS, ranking.feasibility[:, places].tolist(), ranking.route_distance[:, places].tolist())
     routes = [map(make_route, zip(s, d, describe_route(ranking, name, places, most_chains))) for name, s, d in terms]
-    numbers = (
-        rows,
-        ranking.distances[rows],
-        direct_ranks(ranking, rows),
-        ranking.d[rows],
-        ranking.d_o[places],
-        ranking.penalty[rows],
+    standing = standings(ranking, rows).tolist()
+    columns = (
+        rows.tolist(),
+        ranking.distances[rows].tolist(),
+        direct_ranks(ranking, rows).tolist(),
+        ranking.direct_distance[rows].tolist(),
+        ranking.neighbour_distance[places].tolist(),
+        ranking.penalty[rows].tolist(),
+        [dict(zip(HOPS, three)) for three in zip(*routes)],
+        [strength_of(each, ranking.options.strength_threshold) for each in standing],
+        standing,
     )
-    return list(map(Hit, *(column.tolist() for column in numbers), (dict(zip(HOPS, three)) for three in zip(*routes))))
+    return list(map(Hit, *columns))

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 # The feature that each hop of a route compares (Eq. 8).
 HOPS = {"A": ("clothes", "identity"), "B": ("identity", "clothes"), "C": ("clothes", "identity", "clothes")}
 HOP_NAMES = {"clothes": "clothes", "identity": "body"}  # as users read them
-# The nearest stranger's distance is usually above this. Distances are scaled by how strangers in the gallery differ.
-STRANGER_DISTANCE = {"kr": 0.55, "gnn": 0.55, "direct": 0.19}
+Strength = Literal["strong", "fair", "weak"]
 
 
 class Chain(NamedTuple):
     intermediaries: tuple[int, ...]
     similarities: tuple[float, ...]  # one a hop, from 0 to 1
     weight: float  # this chain's share of its route's feasibility
-    query: int | None  # the query's row that made the first hop; None for the mean of several
+    # The picture that made the first hop: a row of the query or, counting on, an entry of the option `possible`.
+    # None stands for the mean of the query's several rows.
+    query: int | None
 
 
 class Route(NamedTuple):
@@ -34,6 +35,8 @@ class Hit:
     neighbour_distance: float
     outfit_penalty: float
     routes: dict[str, Route]
+    strength: Strength  # against what strangers reach; not a probability of identity
+    standing: float  # the number behind `strength`. The nearest stranger's is typically 1
 
     def rows(self) -> set[int]:
         """The candidate and its intermediaries."""

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from faim_core.matching.centring import spread_over
+from faim_core.matching.sample import spread_over
 from faim_core.matching.vectors import Vectors
 
 NEIGHBOURS = 64
 TICKS = 32000  # a table holds a cosine as so many ticks, in 16 bits
 EXACT_UP_TO = 20_000
 CELL = 400  # crops in an average cell
+MOST_CELLS = 2**15 - 2  # a cell's number has 16 bits
 PROBES = 24  # cells that each crop visits. The work per crop is thus the same in any gallery
 VISITS = 1 << 20  # about so many are sorted by cell at a time
 BLOCK = 1 << 19  # cosines computed at a time
@@ -56,7 +57,7 @@ def make_cells(vectors: Vectors, rows: np.ndarray, exact: bool) -> np.ndarray:
         return np.zeros((1, size), np.float32)
     import faiss
 
-    cells = max(len(rows) // CELL, 1)
+    cells = min(max(len(rows) // CELL, 1), MOST_CELLS)
     means = faiss.Kmeans(size, cells, niter=6, spherical=True, seed=0, min_points_per_centroid=1, gpu=bool(gpus()))
     means.train(vectors.floats(spread_over(rows, 40 * cells)))
     return np.array(means.centroids)
@@ -113,7 +114,7 @@ def fill(table: Table, rows: np.ndarray, found: np.ndarray, cosines: np.ndarray)
 
 def grouped(keys: np.ndarray, values: np.ndarray, groups: int) -> list[np.ndarray]:
     """The values of each key from 0 to `groups`. Those of negative keys are left out."""
-    order = np.argsort(keys.astype(np.int16) if groups < 2**15 else keys, kind="stable")  # 16 bits sort by radix
+    order = np.argsort(keys.astype(np.int16), kind="stable")  # 16 bits sort by radix
     return np.split(values[order], np.cumsum(np.bincount(keys + 1, minlength=groups + 1))[:-1])[1:]
 
 

@@ -12,6 +12,7 @@ from faim_core.features import SPACES, Features, Rows
 from faim_core.matching.explaining import explain
 from faim_core.matching.hits import Hit
 from faim_core.matching.index import Index
+from faim_core.matching.labels import check_sightings
 from faim_core.matching.options import METHODS, Options, check_choice
 from faim_core.matching.ranking import Ranking
 
@@ -21,28 +22,37 @@ OUTGROWN = 0.25  # of the rows that it was built on
 class Matcher:
     """Ranks a gallery for one query at a time, through intermediaries.
 
+    `sightings` numbers the rows, so that each sighting counts once in what is learned; by default a track is one.
     `basis` names the one feature that Eq. 17's d and d_o are taken from; by default the clothes sought choose.
     `exact` forces exact or approximate neighbour graphs; by default the gallery's size chooses.
     The options of `search` and `distances` are the fields of `Options`.
     """
 
     def __init__(
-        self, gallery: Rows, method: str = "kr", *, basis: str | None = None, exact: bool | None = None
+        self,
+        gallery: Rows,
+        method: str = "kr",
+        *,
+        sightings: np.ndarray | None = None,
+        basis: str | None = None,
+        exact: bool | None = None,
     ) -> None:
         check_choice("method", method, METHODS)
         if basis is not None:
             check_choice("basis", basis, SPACES)
-        self.method, self.basis = method, basis
-        self.index = Index.build(gallery, [name for name in SPACES if name != "original" or basis == name], exact)
+        self.method = method
+        self.basis = basis
+        spaces = [name for name in SPACES if name != "original" or basis == name]
+        self.index = Index.build(gallery, sightings, spaces, exact)
 
     def __len__(self) -> int:
-        return len(self.index.anchor)
+        return len(self.index)
 
     def options(self, query: Features, given: dict[str, Any]) -> Options:
         self.index.check(query)
         chosen = Options(given.pop("method", self.method), **given)
-        if chosen.sightings is not None and getattr(chosen.sightings, "shape", None) != (len(self),):
-            raise InputError(f"sightings must be an array of {len(self)} numbers, one for each crop.")
+        if chosen.sightings is not None:
+            check_sightings(chosen.sightings, len(self))
         return chosen
 
     def search(self, query: Features, top: int = 50, *, chains: int | None = 5, **options: Any) -> list[Hit]:
@@ -56,18 +66,20 @@ class Matcher:
 
     def distances(self, queries: Features, **options: Any) -> np.ndarray:
         """A (queries, gallery) matrix. Each query is ranked on its own, and a row that is left out gets infinity."""
-        chosen, out = self.options(queries, options), np.empty((len(queries), len(self)), np.float32)
+        chosen = self.options(queries, options)
+        out = np.empty((len(queries), len(self)), np.float32)
         for row in range(len(queries)):
             ranking = Ranking(self.index, queries[row], chosen, self.basis)
             out[row] = ranking.distances
-            out[row, ranking.spoken_for] = out[row, self.index.anchor[ranking.spoken_for]]
+            frames = ranking.exclusions.spoken_for
+            out[row, frames] = out[row, self.index.anchor[frames]]
         return out
 
-    def add(self, features: Features) -> None:
-        """Append rows. Camera means and levels of chance stay as they are; see `outgrown_by`."""
+    def add(self, features: Features, *, sightings: np.ndarray | None = None) -> None:
+        """Append rows. Known cameras' means, the whitening and the levels of chance stay; see `outgrown_by`."""
         self.index.check(features)
         if len(features):
-            self.index.add(features)
+            self.index.add(features, sightings)
 
     def remove(self, rows: Sequence[int] | np.ndarray) -> None:
         """Delete rows. Later rows move up, as with `numpy.delete`."""
@@ -86,5 +98,6 @@ class Matcher:
     def restore(state: Mapping[str, np.ndarray]) -> Matcher:
         matcher = Matcher.__new__(Matcher)
         matcher.method, basis = state["choices"].tolist()
-        matcher.basis, matcher.index = basis or None, Index.restore(state)
+        matcher.basis = basis or None
+        matcher.index = Index.restore(state)
         return matcher

@@ -7,15 +7,17 @@ from numba import njit
 
 from faim_core.features import Features
 from faim_core.matching.encoding import Sparse
+from faim_core.matching.exclusions import Exclusions
 from faim_core.matching.hits import HOPS
 from faim_core.matching.index import Index
 from faim_core.matching.options import Options
+from faim_core.matching.query import choose_references, look
 from faim_core.matching.routes import BRIDGES, Links, Routes
 from faim_core.matching.selection import largest, smallest, strongest
-from faim_core.matching.vectors import scan, unit
-from faim_core.matching.view import View, added
+from faim_core.matching.view import added
 
-DIRECT_SHORTLIST, REACHED_SHORTLIST = 64, 192
+DIRECT_SHORTLIST = 64
+REACHED_SHORTLIST = 192
 SEEDS = 48  # how many of a neighbourhood's crops the shortlist is gathered from
 PENALTY = 2.0  # for the query's own outfit when other clothes are sought: more than any other distance
 
@@ -37,55 +39,53 @@ def outfit_penalty(similarity: np.ndarray, overlap: np.ndarray | None = None) ->
     return np.float32(PENALTY) * np.minimum(np.maximum((likeness - 0.7) / 0.3, 0), 1)
 
 
+def space_weights(index: Index, clothes: str, basis: str | None) -> dict[str, float]:
+    """How much each space counts in the direct and the neighbour distance."""
+    if basis:
+        return {basis: 1.0}
+    if clothes == "any":
+        return {"clothes": 1.0, "identity": index.identity_weight}
+    return {"clothes": 1.0} if clothes == "same" else {"identity": 1.0}
+
+
 class Ranking:
     """`distances` has every row's final distance, and `direct` the one that method "direct" gives it."""
 
     def __init__(self, index: Index, query: Features, options: Options, basis: str | None) -> None:
-        self.index, self.options = index, options
-        self.own_worth = float(np.square(query.reliability).mean())
-        self.excluded, self.hidden, self.spoken_for = index.exclusions(options.exclude, options.allowed)
-        self.pictures = len(query)
-        self.views = self.look(query)
-        by_clothes: dict[str, dict[str, float]] = {
-            "any": {"clothes": 1, "identity": index.identity_weight},
-            "same": {"clothes": 1},
-        }
-        self.evidence = {basis: 1.0} if basis else by_clothes.get(options.clothes, {"identity": 1.0})
-        terms = [
-            (self.views[name].cosines, weight / index.spaces[name].scale) for name, weight in self.evidence.items()
-        ]
-        self.d = direct_distances(*terms[0], *terms[-1])
+        self.index = index
+        self.options = options
+        self.own_squared_reliability = float(np.square(query.reliability).mean())
+        self.exclusions = Exclusions.of(index, options)
+        self.references = choose_references(index, options)
+        self.views = look(index, query, self.references)
+        self.weights = space_weights(index, options.clothes, basis)
+        self.factors = {name: weight / index.spaces[name].scale for name, weight in self.weights.items()}
+        terms = [(self.views[name].cosines, factor) for name, factor in self.factors.items()]
+        self.direct_distance = direct_distances(*terms[0], *terms[-1])
         clothes = self.views["clothes"]
-        self.penalty = np.zeros(len(self.d), np.float32)
+        self.penalty = np.zeros(len(index), np.float32)
         if options.clothes == "changed":
-            alike = np.flatnonzero(clothes.cosines > 0.5 * clothes.space.scale)
-            self.penalty[alike] = outfit_penalty(clothes.similarity(alike))
-        self.direct = self.d + self.penalty
-        self.direct[self.hidden] = np.inf
+            alike = np.flatnonzero(clothes.own_cosines > 0.5 * clothes.space.scale)
+            self.penalty[alike] = outfit_penalty(clothes.space.similarity(clothes.own_cosines[alike]))
+        if len(self.exclusions.ruled_out):
+            self.direct_distance[self.exclusions.ruled_out] += self.direct_distance.max() + PENALTY
+        self.direct = self.direct_distance + self.penalty
+        self.direct[self.exclusions.hidden] = np.inf
         # The terms of Eq. 17 have a column for each shortlisted row, and a last one for all other rows.
-        self.rows, self.links = np.empty(0, np.int64), dict[str, Links]()
-        self.d_o, self.feasibility, self.route_distance = np.zeros(1), np.zeros((3, 1)), np.ones((3, 1))
+        self.rows = np.empty(0, np.int64)
+        self.links: dict[str, Links] = {}
+        self.neighbour_distance = np.zeros(1)
+        self.feasibility = np.zeros((3, 1))
+        self.route_distance = np.ones((3, 1))
         self.distances = self.direct
         if options.method != "direct":
             self.rerank()
 
-    def look(self, query: Features) -> dict[str, View]:
-        """Several images have one identity, their weighted mean, but each has its own clothes."""
-        probes = {}
-        for name, vectors in self.index.centre(query).items():
-            weights = np.square(query.reliability) + np.float32(1e-3)
-            probes[name] = vectors if name == "clothes" or len(query) == 1 else (weights @ unit(vectors))[None]
-        spaces = self.index.spaces
-        scans = scan([(spaces[name].vectors, probe) for name in probes for probe in probes[name]])
-        views, start = {}, 0
-        for name, vectors in probes.items():
-            views[name] = View(spaces[name], scans[start : start + len(vectors)])
-            start += len(vectors)
-        return views
-
     def shortlist(self) -> tuple[np.ndarray, np.ndarray]:
         """The crops worth scoring, and among them those that would be without a filter, which may be bridges."""
-        identity, clothes, size = self.views["identity"], self.views["clothes"], len(self.d)
+        identity = self.views["identity"]
+        clothes = self.views["clothes"]
+        size = len(self.index)
         bodies = added([identity.spread(strongest(clothes.vector, SEEDS)), identity.vector], size)
         others = [view.vector for name, view in self.views.items() if name != "identity"]
         reach = added([bodies, clothes.spread(strongest(bodies, 2 * SEEDS)), *others], size)
@@ -93,46 +93,64 @@ class Ranking:
         def gather(direct: np.ndarray) -> set[int]:
             shown = direct[reach.rows] < np.inf
             reached = strongest(Sparse(reach.rows[shown], reach.weights[shown]), REACHED_SHORTLIST)
-            return {*reached.rows.tolist(), *smallest(direct, DIRECT_SHORTLIST).tolist()}
+            rows = {*reached.rows.tolist(), *smallest(direct, DIRECT_SHORTLIST).tolist()}
+            return rows.difference(self.exclusions.ruled_out.tolist())
 
-        rows = core = gather(self.direct)
+        rows = gather(self.direct)
+        core = rows
         if self.options.allowed is not None:
-            core = gather(np.where(clothes.graph[2] < np.inf, self.d + self.penalty, np.float32(np.inf)))
+            linked = clothes.graph.lines.floor < np.inf
+            core = gather(np.where(linked, self.direct_distance + self.penalty, np.float32(np.inf)))
         return np.sort(np.fromiter(rows | core, np.int64)), np.sort(np.fromiter(core, np.int64))
 
     def rerank(self) -> None:
-        identity, clothes, worth = self.views["identity"], self.views["clothes"], self.index.worth
-        wanted, everything = np.zeros(len(worth), np.bool_), np.ones(len(worth), np.bool_)
+        identity = self.views["identity"]
+        clothes = self.views["clothes"]
+        size = len(self.index)
+        wanted = np.zeros(size, np.bool_)
+        everything = np.ones(size, np.bool_)
         for view in self.views.values():
-            view.join(self.excluded, self.options.method == "gnn", worth, everything)
+            view.join(
+                self.exclusions.unlinked, self.options.method == "gnn", self.index.squared_reliability, everything
+            )
             wanted[view.vector.rows] = True
         rows, core = self.shortlist()
-        anchors = self.index.anchor[rows]
+        anchors = self.index.anchor[rows].astype(np.int64)
         theirs = {name: view.encode(anchors, wanted) for name, view in self.views.items() if name != "clothes"}
-        routes = Routes(identity, clothes, rows, anchors, worth)
-        a = routes.route_a(theirs["identity"], self.own_worth)
+        routes = Routes(identity, clothes, rows, anchors, self.index.squared_reliability)
+        a = routes.route_a(theirs["identity"], self.own_squared_reliability)
         places = np.searchsorted(rows, core)
         places = places[largest((a.feasibility * a.coverage)[places].astype(np.float32), BRIDGES)]
-        bridge = np.zeros(len(worth), np.int16)
-        bridge[rows[places]], wanted[rows[places]] = places + 1, True
-        theirs["clothes"] = outfits = clothes.encode(anchors, wanted)
-        self.rows, self.bridge = rows, bridge
-        self.links = {"A": a, "B": routes.route_b(outfits), "C": routes.route_c(outfits, a, bridge)}
-        overlaps = {name: view.overlap(theirs[name]) for name, view in self.views.items()}
-        self.d_o = np.append(1 - np.max([weight * overlaps[name] for name, weight in self.evidence.items()], 0), 1)
+        self.bridge = np.zeros(size, np.int16)
+        self.bridge[rows[places]] = places + 1
+        wanted[rows[places]] = True
+        outfits = clothes.encode(anchors, wanted)
+        theirs["clothes"] = outfits
+        self.rows = rows
+        self.links = {"A": a, "B": routes.route_b(outfits), "C": routes.route_c(outfits, a, self.bridge)}
+        overlaps = [
+            weight * self.views[name].overlap(self.views[name].whole, theirs[name])
+            for name, weight in self.weights.items()
+        ]
+        self.neighbour_distance = np.append(1 - np.max(overlaps, 0), 1)
         if self.options.clothes == "changed":
-            self.penalty[rows] = outfit_penalty(clothes.similarity(rows), overlaps["clothes"])
+            similarity = clothes.space.similarity(clothes.own_cosines[rows])
+            self.penalty[rows] = outfit_penalty(similarity, clothes.overlap(clothes.own_part, outfits))
         self.combine()
 
     def combine(self) -> None:
         """Eq. 17, with d_I divided by 3."""
-        rows, fixed = self.rows, self.options.weights
-        self.feasibility, self.route_distance = np.zeros((3, len(rows) + 1)), np.ones((3, len(rows) + 1))
+        rows = self.rows
+        fixed = self.options.weights
+        self.feasibility = np.zeros((3, len(rows) + 1))
+        self.route_distance = np.ones((3, len(rows) + 1))
         for number, name in enumerate(HOPS):
             if name in self.options.routes:
                 self.feasibility[number] = fixed[number] if fixed else np.append(self.links[name].feasibility, 0)
                 self.route_distance[number, :-1] -= self.links[name].coverage
-        through, rest = (self.feasibility * self.route_distance).sum(0) / 3, 1 - self.feasibility.sum(0) / 3
-        self.distances = np.float32(rest[-1]) * self.d + np.float32(through[-1] + rest[-1]) + self.penalty
-        self.distances[rows] = through[:-1] + rest[:-1] * (self.d[rows] + self.d_o[:-1]) + self.penalty[rows]
-        self.distances[self.hidden] = np.inf
+        through = (self.feasibility * self.route_distance).sum(0) / 3
+        rest = 1 - self.feasibility.sum(0) / 3
+        self.distances = np.float32(rest[-1]) * self.direct_distance + np.float32(through[-1] + rest[-1]) + self.penalty
+        without_routes = self.direct_distance[rows] + self.neighbour_distance[:-1]
+        self.distances[rows] = through[:-1] + rest[:-1] * without_routes + self.penalty[rows]
+        self.distances[self.exclusions.hidden] = np.inf

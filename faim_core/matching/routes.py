@@ -15,7 +15,7 @@ from numba import njit
 from faim_core.matching.encoding import Encodings
 from faim_core.matching.view import View
 
-ADEQUATE = 0.1  # an outfit whose crops' mean worth is lower than this cannot reach full feasibility
+ADEQUATE = 0.1  # an outfit whose crops' mean squared reliability is lower cannot reach full feasibility
 BRIDGES = 96  # how many of route A's best ends route C goes on from
 
 
@@ -52,34 +52,36 @@ def feasibility_without(
 
 @dataclass
 class Routes:
-    """`shortlist` holds the candidates' rows, and `worth` is each gallery crop's squared reliability."""
+    """`shortlist` holds the candidates' rows."""
 
     identity: View
     clothes: View
     shortlist: np.ndarray
     anchors: np.ndarray
-    worth: np.ndarray
+    squared_reliability: np.ndarray
 
     def pairs(self, theirs: Encodings, reached: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The entries that both ends have. A candidate is never its own intermediary."""
         kept = np.flatnonzero((reached > 0) & (theirs.rows != self.anchors[theirs.owner]))
         return theirs.owner[kept], theirs.rows[kept], theirs.weights[kept]
 
-    def route_a(self, bodies: Encodings, own_worth: float) -> Links:
+    def route_a(self, bodies: Encodings, own_squared_reliability: float) -> Links:
         """Query, by clothes to an intermediary, by identity to the candidate."""
         owner, via, _ = self.pairs(bodies, self.clothes.dense[bodies.rows])
         rows, weights = self.clothes.vector
-        trust = max(float(weights @ self.worth[rows] + (1 - weights.sum()) * own_worth), ADEQUATE)
+        trust = max(
+            float(weights @ self.squared_reliability[rows] + (1 - weights.sum()) * own_squared_reliability), ADEQUATE
+        )
         last_hop = self.identity.space.between(via, self.shortlist[owner])
         share, strength = (
-            self.clothes.dense[via] * self.worth[via] / trust,
+            self.clothes.dense[via] * self.squared_reliability[via] / trust,
             np.sqrt(self.clothes.similarity(via) * last_hop),
         )
         return Links(owner, via, share, strength, last_hop, len(self.shortlist))
 
     def into_outfit(self, outfits: Encodings, reached: np.ndarray) -> tuple[np.ndarray, ...]:
         owner, via, weights = self.pairs(outfits, reached)
-        share = weights * self.worth[via] / np.maximum(outfits.trust, ADEQUATE)[owner]
+        share = weights * self.squared_reliability[via] / np.maximum(outfits.trust, ADEQUATE)[owner]
         return owner, via, share, self.clothes.space.between(via, self.shortlist[owner])
 
     def route_b(self, outfits: Encodings) -> Links:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from faim_core.matching.centring import spread_over
+from faim_core.matching.adaptation import Adapted
 from faim_core.matching.encoding import TICK
 from faim_core.matching.linking import EXACT_UP_TO, TICKS, Table, gpus, link, make_cells, renumber
+from faim_core.matching.sample import spread_over
+from faim_core.matching.strangers import PAIRED, pair_spread
 from faim_core.matching.vectors import Vectors, pair_cosines
 
 CHANCE = 1.75  # deviations above the typical stranger's cosine
@@ -16,23 +18,14 @@ NEAREST = 5
 # Crops of one outfit are all about equally alike, so a neighbour far behind the nearest few wears something else.
 SHARE_OF_NEAREST = {"clothes": 0.55}
 EXACT_ON_GPU_UP_TO = 1_000_000
-
-
-def strangers(vectors: Vectors, rows: np.ndarray) -> tuple[float, float]:
-    """The typical cosine of two crops, and its deviation. Medians keep one person's own pairs from counting."""
-    least = vectors.codes.shape[1] ** -0.5  # that of random directions
-    if len(rows) < 10:
-        return 0.0, max(least, 0.15)
-    sample = vectors.floats(spread_over(rows, 512))
-    cosines = (sample @ sample.T)[np.triu_indices(len(sample), 1)]
-    middle = np.median(cosines)
-    return float(middle), max(least, min(1.4826 * float(np.median(np.abs(cosines - middle))), 0.2))
+ARRAYS = ("lengths", "centres", "cell", "floor")
 
 
 @dataclass
 class Space:
     name: str
     vectors: Vectors
+    lengths: np.ndarray  # see `Adapted`
     table: Table
     centres: np.ndarray
     cell: np.ndarray  # -1 for a crop that is not in the graph
@@ -41,16 +34,26 @@ class Space:
     scale: float  # the cosine that counts as similarity 1
 
     @staticmethod
-    def build(name: str, vectors: Vectors, rows: np.ndarray, exact: bool | None) -> Space:
-        """A graph of those rows."""
+    def build(name: str, crops: Adapted, rows: np.ndarray, sample: np.ndarray, exact: bool | None) -> Space:
+        """A graph of those rows. The levels come from `sample`, which holds one of them for each of some sightings."""
         if exact is None:
             exact = len(rows) <= EXACT_UP_TO or (len(rows) <= EXACT_ON_GPU_UP_TO and gpus() > 0)
-        count, (middle, deviation) = len(vectors.steps), strangers(vectors, rows)
+        count = len(crops.lengths)
+        middle, deviation = pair_spread(crops.vectors.floats(spread_over(sample, PAIRED)))
         chance = float(np.clip(middle + CHANCE * deviation, 0.01, 0.9))
-        centres, cell = make_cells(vectors, rows, exact or not len(rows)), np.full(count, -1, np.int32)
-        space = Space(name, vectors, Table.empty(count, chance), centres, cell, np.empty(0), chance, 1.0)
+        space = Space(
+            name=name,
+            vectors=crops.vectors,
+            lengths=crops.lengths,
+            table=Table.empty(count, chance),
+            centres=make_cells(crops.vectors, rows, exact or not len(rows)),
+            cell=np.full(count, -1, np.int16),
+            floor=np.empty(0),
+            chance=chance,
+            scale=1.0,
+        )
         space.link(rows)
-        close = np.quantile(space.table.ticks[rows, 0], 0.9) / TICKS if len(rows) else 0
+        close = np.quantile(space.table.ticks[sample, 0], 0.9) / TICKS if len(sample) else 0
         space.scale = float(max(close, min(6 * deviation, 0.9)))
         return space
 
@@ -64,17 +67,20 @@ class Space:
         floor = self.floor_of(self.table.ticks, self.table.bar)
         self.floor = np.where(self.cell >= 0, floor, np.inf).astype(np.float32)
 
-    def append(self, vectors: Vectors) -> None:
+    def append(self, crops: Adapted) -> None:
         """Add rows. `link` must follow."""
-        count = len(vectors.steps)
-        self.vectors = Vectors.join([self.vectors, vectors])
+        count = len(crops.lengths)
+        self.vectors = Vectors.join([self.vectors, crops.vectors])
+        self.lengths = np.concatenate([self.lengths, crops.lengths])
         self.table = Table(*map(np.concatenate, zip(self.table, Table.empty(count, self.chance))))
-        self.cell = np.concatenate([self.cell, np.full(count, -1, np.int32)])
+        self.cell = np.concatenate([self.cell, np.full(count, -1, np.int16)])
 
     def keep(self, kept: np.ndarray, new_row: np.ndarray) -> None:
         """Drop the other rows. `link` must follow."""
         self.vectors = Vectors(*(array[kept] for array in self.vectors))
-        self.table, self.cell = Table(*(array[kept] for array in self.table)), self.cell[kept]
+        self.lengths = self.lengths[kept]
+        self.table = Table(*(array[kept] for array in self.table))
+        self.cell = self.cell[kept]
         renumber(self.table, new_row)
 
     def similarity(self, cosines: np.ndarray) -> np.ndarray:
@@ -85,10 +91,17 @@ class Space:
         return self.similarity(pair_cosines(*self.vectors, first, second))
 
     def state(self) -> dict[str, np.ndarray]:
-        arrays = {"centres": self.centres, "cell": self.cell, "floor": self.floor}
-        return self.vectors._asdict() | self.table._asdict() | arrays | {"levels": np.array([self.chance, self.scale])}
+        state = self.vectors._asdict() | self.table._asdict() | {key: getattr(self, key) for key in ARRAYS}
+        return state | {"levels": np.array([self.chance, self.scale])}
 
     @staticmethod
     def restore(name: str, state: dict[str, np.ndarray]) -> Space:
-        vectors, table = Vectors(*(state[k] for k in Vectors._fields)), Table(*(state[k] for k in Table._fields))
-        return Space(name, vectors, table, state["centres"], state["cell"], state["floor"], *state["levels"].tolist())
+        chance, scale = state["levels"].tolist()
+        return Space(
+            name=name,
+            vectors=Vectors(*(state[key] for key in Vectors._fields)),
+            table=Table(*(state[key] for key in Table._fields)),
+            chance=chance,
+            scale=scale,
+            **{key: state[key] for key in ARRAYS},
+        )

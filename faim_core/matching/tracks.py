@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numba import njit
 
-from faim_core.matching.centring import UNKNOWN
+from faim_core.matching.labels import UNKNOWN
 from faim_core.matching.vectors import Vectors, dot
 
 NEAR_IDENTICAL = 0.7  # in identity and in clothes, so a tracker that slips to another person starts a new run

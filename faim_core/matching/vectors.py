@@ -27,12 +27,16 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 class Vectors(NamedTuple):
     codes: np.ndarray  # int8 (n, d)
-    steps: np.ndarray  # float32 (n,): the worth of one unit of code, such that each row has length 1
+    steps: np.ndarray  # float32 (n,): the size of one unit of code, such that each row has length 1
 
     @staticmethod
     def of(vectors: np.ndarray) -> Vectors:
         codes = np.rint(vectors * (127 / np.abs(vectors).max(1, keepdims=True, initial=1e-30)))
         return Vectors(codes.astype(np.int8), 1 / np.maximum(np.sqrt(np.einsum("ij,ij->i", codes, codes)), 1))
+
+    @staticmethod
+    def empty(count: int, width: int) -> Vectors:
+        return Vectors(np.empty((count, width), np.int8), np.empty(count, np.float32))
 
     @staticmethod
     def join(parts: list[Vectors]) -> Vectors:

@@ -157,7 +157,7 @@ class Ranker:
             camera_id=Cameras(db).find(settings.only.camera).id if settings.only.camera else None,
             model=state.about(db)["model"],
             gallery=self.gallery.state,
-            weak=bool(results) and results[0].distance > hits.STRANGER_DISTANCE[settings.method],
+            weak=bool(results) and found[0].strength == "weak",
             listed=len(results),
             results=tuple(results),
         )

@@ -1,0 +1,58 @@
+"""Comparing a query's pictures, and the rows that are marked possible, with every crop of the gallery."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from faim_core.features import Features
+from faim_core.matching.adaptation import Probe
+from faim_core.matching.index import Index
+from faim_core.matching.labels import tracks_or_rows
+from faim_core.matching.options import Options
+from faim_core.matching.sample import spread_over
+from faim_core.matching.vectors import scan
+from faim_core.matching.view import View
+
+MOST_REFERENCES = 8  # each costs a scan of the gallery
+
+
+def groups_of(index: Index, options: Options, rows: np.ndarray) -> np.ndarray:
+    """Rows that share a number are one sighting or, without sightings, one track."""
+    if options.sightings is not None:
+        return options.sightings[rows]
+    return tracks_or_rows(index.track[rows], rows)
+
+
+def choose_references(index: Index, options: Options) -> dict[int, int]:
+    """The rows that serve as further pictures, by their places in `options.possible`: the first of each sighting."""
+    possible = index.rows(options.possible)
+    if not len(possible):
+        return {}
+    barred = index.anchor[np.concatenate([index.rows(options.exclude), index.rows(options.ruled_out)])]
+    usable = np.flatnonzero(~np.isin(index.anchor[possible], barred))
+    firsts = np.sort(np.unique(groups_of(index, options, possible[usable]), return_index=True)[1])
+    return {place: int(possible[place]) for place in spread_over(usable[firsts], MOST_REFERENCES).tolist()}
+
+
+def look(index: Index, query: Features, references: dict[int, int]) -> dict[str, View]:
+    """A query's several pictures have one identity, their weighted mean, but each has its own clothes."""
+    rows = np.fromiter(references.values(), np.int64)
+    probes = {}
+    for name, space in index.spaces.items():
+        probes[name] = index.adaptation.probes(name, query, pooled=name != "clothes")
+        if len(rows):
+            probes[name] += [Probe(vector, is_adapted=True) for vector in space.vectors.floats(rows)]
+    scans = scan([(index.spaces[name].vectors, probe.vector) for name in probes for probe in probes[name]])
+    views = {}
+    for name, space in index.spaces.items():
+        ours = scans[: len(probes[name])]
+        scans = scans[len(ours) :]
+        for probe, cosines in zip(probes[name], ours):
+            if not probe.is_adapted:
+                cosines *= space.lengths
+                cosines *= np.linalg.norm(probe.vector)
+        own = len(ours) - len(rows)
+        pictures: list[int | None] = [*range(own)] if own == len(query) else [None]
+        pictures += [len(query) + place for place in references]
+        views[name] = View(space, ours, pictures, own)
+    return views

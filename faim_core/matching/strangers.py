@@ -1,0 +1,41 @@
+"""What the cosines of strangers look like. Quantiles keep one person's own crops from counting."""
+
+from __future__ import annotations
+
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+ENOUGH = 10  # sightings, below which strangers cannot be measured
+PAIRED = 400  # sightings whose pairs are compared
+HIGH = 0.9
+HIGH_IN_DEVIATIONS = NormalDist().inv_cdf(HIGH)
+USUAL_DEVIATION = 0.15
+LARGEST_DEVIATION = 0.2  # more than this comes from a gallery of very few people
+
+
+class Spread(NamedTuple):
+    middle: float
+    deviation: float
+
+
+def spread_of(cosines: np.ndarray) -> Spread:
+    """The median, and the deviation of a normal distribution that has the same 90th percentile."""
+    places = [len(cosines) // 2, int(HIGH * (len(cosines) - 1))]
+    middle, high = np.partition(cosines, places)[places].tolist()
+    return Spread(middle, (high - middle) / HIGH_IN_DEVIATIONS)
+
+
+def pair_spread(directions: np.ndarray) -> Spread:
+    """That of the cosines between those unit vectors."""
+    least = directions.shape[1] ** -0.5  # the deviation of random directions
+    if len(directions) < ENOUGH:
+        return Spread(0.0, max(least, USUAL_DEVIATION))
+    middle, deviation = spread_of((directions @ directions.T)[np.triu_indices(len(directions), 1)])
+    return Spread(middle, max(least, min(deviation, LARGEST_DEVIATION)))
+
+
+def nearest_of(strangers: float) -> float:
+    """How many deviations above the middle the nearest of so many strangers typically lies."""
+    return NormalDist().inv_cdf(0.5 ** (1 / max(strangers, 100)))

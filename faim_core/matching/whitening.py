@@ -1,0 +1,106 @@
+"""Learning, with no labels, in which directions one outfit's feature varies, so that those count for less.
+
+Two things show it: the frames of one sighting, and sightings in different cameras that are each other's nearest.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from faim_core.matching.selection import best
+from faim_core.matching.vectors import unit
+
+NEAREST = 10  # a sighting's partners are sought among so many in other cameras
+PARTNERS = 4
+HALF_TRUSTED = 100  # a covariance counts half when it rests on so many differences
+ROUNDS = 2  # the second finds its pairs with the whitening of the first
+BLOCK = 512
+STRENGTH = 1.0
+WITHIN = 1.0
+
+
+class Whitening(NamedTuple):
+    """Two symmetric matrices, each the other's inverse."""
+
+    forward: np.ndarray
+    backward: np.ndarray
+
+    @staticmethod
+    def of(variation: np.ndarray) -> Whitening:
+        """The forward matrix is (1 + variation) to the power of -1/2."""
+        values, axes = np.linalg.eigh(variation)
+        stretch = np.sqrt(1 + np.maximum(values, 0))
+        return Whitening((axes / stretch) @ axes.T, (axes * stretch) @ axes.T)
+
+
+class Pairs(NamedTuple):
+    first: np.ndarray
+    second: np.ndarray
+    weight: np.ndarray
+
+
+@njit(cache=True, nogil=True)
+def pick_nearest(cosines: np.ndarray, own: np.ndarray, cameras: np.ndarray, nearest: np.ndarray) -> None:
+    """Fill each line of `nearest` with the places of that line's largest cosines outside its `own` camera."""
+    for line in range(len(cosines)):
+        values = cosines[line]
+        for place in range(len(values)):
+            values[place] *= cameras[place] != own[line]
+        found = best(values, -1.0, 0.0, NEAREST, values)
+        nearest[line, : len(found)] = found
+
+
+def mutual_pairs(directions: np.ndarray, cameras: np.ndarray) -> Pairs:
+    """Sightings in different cameras that are among each other's nearest. The weight falls with both their ranks."""
+    nearest = np.full((len(directions), NEAREST), -1)
+    cosines = np.zeros(nearest.shape, np.float32)
+    for start in range(0, len(directions), BLOCK):
+        lines = slice(start, start + BLOCK)
+        block = directions[lines] @ directions.T
+        pick_nearest(block, cameras[lines], cameras, nearest[lines])
+        cosines[lines] = np.take_along_axis(block, nearest[lines], 1) * (nearest[lines] >= 0)
+    # A sighting that is like many others is a less likely partner (Conneau et al., ICLR 2018, call this CSLS).
+    merit = np.where(nearest >= 0, cosines - cosines.mean(1)[nearest] / 2, -np.inf)
+    partners = np.take_along_axis(nearest, np.argsort(-merit, 1, kind="stable")[:, :PARTNERS], 1)
+    everyone = np.arange(len(directions))
+    mutual = (partners[partners] == everyone[:, None, None]) & (partners > everyone[:, None])[..., None]
+    first, rank, rank_back = np.nonzero(mutual)
+    return Pairs(first, partners[first, rank], 1 / ((rank + 1) * (rank_back + 1)))
+
+
+def covariance(differences: np.ndarray, weights: np.ndarray, evidence: int) -> np.ndarray:
+    """Scaled so that its trace goes from 0 to 1 as the number of independent differences, `evidence`, grows."""
+    weighted = differences * np.sqrt(weights, dtype=np.float32)[:, None]
+    scatter = weighted.T @ weighted
+    return scatter * np.float32(evidence / (evidence + HALF_TRUSTED) / (np.trace(scatter) + 1e-6))
+
+
+def effective_width(vectors: np.ndarray) -> np.float32:
+    """Along how many directions the vectors really vary. This makes the whitening as strong for any model."""
+    scatter = vectors.T @ vectors
+    return np.trace(scatter) ** 2 / (np.square(scatter).sum() + np.float32(1e-12))
+
+
+def fit_whitening(
+    sightings: np.ndarray, cameras: np.ndarray, deviations: np.ndarray, sighting_of_frame: np.ndarray
+) -> Whitening:
+    """`sightings` holds centred means, and `deviations` what each frame differs from its sighting's mean by.
+
+    A sighting whose camera is -1 is paired with none.
+    """
+    sizes = np.bincount(sighting_of_frame)
+    several = sizes[sighting_of_frame] > 1
+    width = effective_width(sightings) * np.float32(STRENGTH)
+    evidence = int(np.minimum(sizes - 1, 3).sum())
+    within = WITHIN * width * covariance(deviations[several], 1 / sizes[sighting_of_frame[several]], evidence)
+    whitening = Whitening.of(within)
+    directions = unit(sightings[cameras >= 0])
+    cameras = cameras[cameras >= 0]
+    for _ in range(ROUNDS if len(np.unique(cameras)) > 1 else 0):
+        pairs = mutual_pairs(unit(directions @ whitening.forward), cameras)
+        across = covariance(directions[pairs.first] - directions[pairs.second], pairs.weight, len(pairs.weight))
+        whitening = Whitening.of(within + width * across)
+    return whitening
