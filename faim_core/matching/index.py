@@ -52,7 +52,7 @@ class Index:
         self.has_tracks = bool((self.track != UNKNOWN).any())
         # When any clothes are sought, identity counts for as much as the model trusts it in this gallery.
         typical = self.squared_reliability[self.sample].mean() if len(self.sample) else 1
-        self.identity_weight = float(np.clip(2 * typical, 0.05, 0.9))
+        self.identity_weight = float(np.clip((2 * typical) ** 2, 0.05, 0.9))
 
     @staticmethod
     def build(gallery: Rows, sightings: np.ndarray | None, names: list[str], exact: bool | None) -> Index:
@@ -69,7 +69,7 @@ class Index:
         rows = assign_anchors(
             adapted["identity"].vectors, adapted["clothes"].vectors, track, squared_reliability, anchor
         )
-        spaces = {name: Space.build(name, adapted[name], rows, anchor[sampled], exact) for name in names}
+        spaces = {name: Space.build(name, adapted[name], rows, anchor[sampled], population, exact) for name in names}
         return Index(adaptation, spaces, squared_reliability, track, anchor, sampled, population, len(gallery), 0)
 
     def check(self, features: Features) -> None:

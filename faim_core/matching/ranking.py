@@ -14,6 +14,7 @@ from faim_core.matching.options import Options
 from faim_core.matching.query import choose_references, look
 from faim_core.matching.routes import BRIDGES, Links, Routes
 from faim_core.matching.selection import largest, smallest, strongest
+from faim_core.matching.support import support_of
 from faim_core.matching.view import added
 
 DIRECT_SHORTLIST = 64
@@ -86,8 +87,10 @@ class Ranking:
         identity = self.views["identity"]
         clothes = self.views["clothes"]
         size = len(self.index)
-        bodies = added([identity.spread(strongest(clothes.vector, SEEDS)), identity.vector], size)
-        others = [view.vector for name, view in self.views.items() if name != "identity"]
+        bodies = added(
+            [identity.spread(strongest(clothes.neighbourhood.vector, SEEDS)), identity.neighbourhood.vector], size
+        )
+        others = [view.neighbourhood.vector for name, view in self.views.items() if name != "identity"]
         reach = added([bodies, clothes.spread(strongest(bodies, 2 * SEEDS)), *others], size)
 
         def gather(direct: np.ndarray) -> set[int]:
@@ -113,11 +116,13 @@ class Ranking:
             view.join(
                 self.exclusions.unlinked, self.options.method == "gnn", self.index.squared_reliability, everything
             )
-            wanted[view.vector.rows] = True
+            wanted[view.neighbourhood.vector.rows] = True
         rows, core = self.shortlist()
         anchors = self.index.anchor[rows].astype(np.int64)
         theirs = {name: view.encode(anchors, wanted) for name, view in self.views.items() if name != "clothes"}
-        routes = Routes(identity, clothes, rows, anchors, self.index.squared_reliability)
+        support = support_of(identity, clothes)
+        trust = support * (1.0 if self.options.clothes == "changed" else self.index.identity_weight)
+        routes = Routes(identity, clothes, rows, anchors, self.index.squared_reliability, trust)
         a = routes.route_a(theirs["identity"], self.own_squared_reliability)
         places = np.searchsorted(rows, core)
         places = places[largest((a.feasibility * a.coverage)[places].astype(np.float32), BRIDGES)]
@@ -129,13 +134,13 @@ class Ranking:
         self.rows = rows
         self.links = {"A": a, "B": routes.route_b(outfits), "C": routes.route_c(outfits, a, self.bridge)}
         overlaps = [
-            weight * self.views[name].overlap(self.views[name].whole, theirs[name])
+            weight * self.views[name].overlap(self.views[name].neighbourhood, theirs[name])
             for name, weight in self.weights.items()
         ]
-        self.neighbour_distance = np.append(1 - np.max(overlaps, 0), 1)
+        self.neighbour_distance = np.append(1 - support * np.max(overlaps, 0), 1)
         if self.options.clothes == "changed":
             similarity = clothes.space.similarity(clothes.own_cosines[rows])
-            self.penalty[rows] = outfit_penalty(similarity, clothes.overlap(clothes.own_part, outfits))
+            self.penalty[rows] = outfit_penalty(similarity, clothes.overlap(clothes.own_neighbourhood, outfits))
         self.combine()
 
     def combine(self) -> None:

@@ -41,9 +41,12 @@ def feasibility_without(
     owner: np.ndarray, via: np.ndarray, part: np.ndarray, count: int, places: np.ndarray, avoided: np.ndarray
 ) -> np.ndarray:
     """A route's feasibility at each of those places, had it not gone through the avoided row."""
-    starts, out = np.searchsorted(owner, np.arange(count + 1)), np.empty(len(places), np.float32)
+    starts = np.searchsorted(owner, np.arange(count + 1))
+    out = np.empty(len(places), np.float32)
     for number, place in enumerate(places):
-        total, vias, parts = 0.0, via[starts[place] : starts[place + 1]], part[starts[place] : starts[place + 1]]
+        vias = via[starts[place] : starts[place + 1]]
+        parts = part[starts[place] : starts[place + 1]]
+        total = 0.0
         for link in range(len(vias)):
             total += parts[link] * (vias[link] != avoided[number])
         out[number] = total
@@ -52,13 +55,12 @@ def feasibility_without(
 
 @dataclass
 class Routes:
-    """`shortlist` holds the candidates' rows."""
-
     identity: View
     clothes: View
-    shortlist: np.ndarray
-    anchors: np.ndarray
-    squared_reliability: np.ndarray
+    shortlist: np.ndarray  # the candidates' rows
+    anchors: np.ndarray  # the rows that stand for them in the graphs
+    squared_reliability: np.ndarray  # of every gallery crop
+    confidence: float  # from 0 to 1, a factor of every chain's strength
 
     def pairs(self, theirs: Encodings, reached: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The entries that both ends have. A candidate is never its own intermediary."""
@@ -67,16 +69,13 @@ class Routes:
 
     def route_a(self, bodies: Encodings, own_squared_reliability: float) -> Links:
         """Query, by clothes to an intermediary, by identity to the candidate."""
-        owner, via, _ = self.pairs(bodies, self.clothes.dense[bodies.rows])
-        rows, weights = self.clothes.vector
-        trust = max(
-            float(weights @ self.squared_reliability[rows] + (1 - weights.sum()) * own_squared_reliability), ADEQUATE
-        )
+        outfit = self.clothes.neighbourhood
+        owner, via, _ = self.pairs(bodies, outfit.dense[bodies.rows])
+        rows, weights = outfit.vector
+        trust = float(weights @ self.squared_reliability[rows] + (1 - weights.sum()) * own_squared_reliability)
+        share = outfit.dense[via] * self.squared_reliability[via] / max(trust, ADEQUATE)
         last_hop = self.identity.space.between(via, self.shortlist[owner])
-        share, strength = (
-            self.clothes.dense[via] * self.squared_reliability[via] / trust,
-            np.sqrt(self.clothes.similarity(via) * last_hop),
-        )
+        strength = self.confidence * np.sqrt(self.clothes.similarity(via) * last_hop)
         return Links(owner, via, share, strength, last_hop, len(self.shortlist))
 
     def into_outfit(self, outfits: Encodings, reached: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -86,10 +85,9 @@ class Routes:
 
     def route_b(self, outfits: Encodings) -> Links:
         """Query, by identity to an intermediary, by clothes to the candidate."""
-        owner, via, share, last_hop = self.into_outfit(outfits, self.identity.dense[outfits.rows])
-        return Links(
-            owner, via, share, np.sqrt(self.identity.similarity(via) * last_hop), last_hop, len(self.shortlist)
-        )
+        owner, via, share, last_hop = self.into_outfit(outfits, self.identity.neighbourhood.dense[outfits.rows])
+        strength = self.confidence * np.sqrt(self.identity.similarity(via) * last_hop)
+        return Links(owner, via, share, strength, last_hop, len(self.shortlist))
 
     def route_c(self, outfits: Encodings, a: Links, bridge: np.ndarray) -> Links:
         """Query, by route A to a bridge, by clothes to the candidate. `bridge` is a row's shortlist place plus 1."""

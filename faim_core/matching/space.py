@@ -10,7 +10,7 @@ from faim_core.matching.adaptation import Adapted
 from faim_core.matching.encoding import TICK
 from faim_core.matching.linking import EXACT_UP_TO, TICKS, Table, gpus, link, make_cells, renumber
 from faim_core.matching.sample import spread_over
-from faim_core.matching.strangers import PAIRED, pair_spread
+from faim_core.matching.strangers import PAIRED, pair_spread, reach_of
 from faim_core.matching.vectors import Vectors, pair_cosines
 
 CHANCE = 1.75  # deviations above the typical stranger's cosine
@@ -31,16 +31,19 @@ class Space:
     cell: np.ndarray  # -1 for a crop that is not in the graph
     floor: np.ndarray  # a crop's neighbourhood is what lies above this cosine; infinite outside the graph
     chance: float
+    reach: float  # the typical cosine of a crop's nearest stranger
     scale: float  # the cosine that counts as similarity 1
 
     @staticmethod
-    def build(name: str, crops: Adapted, rows: np.ndarray, sample: np.ndarray, exact: bool | None) -> Space:
+    def build(
+        name: str, crops: Adapted, rows: np.ndarray, sample: np.ndarray, population: float, exact: bool | None
+    ) -> Space:
         """A graph of those rows. The levels come from `sample`, which holds one of them for each of some sightings."""
         if exact is None:
             exact = len(rows) <= EXACT_UP_TO or (len(rows) <= EXACT_ON_GPU_UP_TO and gpus() > 0)
         count = len(crops.lengths)
-        middle, deviation = pair_spread(crops.vectors.floats(spread_over(sample, PAIRED)))
-        chance = float(np.clip(middle + CHANCE * deviation, 0.01, 0.9))
+        spread = pair_spread(crops.vectors.floats(spread_over(sample, PAIRED)))
+        chance = float(np.clip(spread.middle + CHANCE * spread.deviation, 0.01, 0.9))
         space = Space(
             name=name,
             vectors=crops.vectors,
@@ -50,11 +53,12 @@ class Space:
             cell=np.full(count, -1, np.int16),
             floor=np.empty(0),
             chance=chance,
+            reach=reach_of(spread, population),
             scale=1.0,
         )
         space.link(rows)
         close = np.quantile(space.table.ticks[sample, 0], 0.9) / TICKS if len(sample) else 0
-        space.scale = float(max(close, min(6 * deviation, 0.9)))
+        space.scale = float(max(close, min(6 * spread.deviation, 0.9)))
         return space
 
     def floor_of(self, ticks: np.ndarray, bar: np.ndarray | int) -> np.ndarray:
@@ -92,16 +96,17 @@ class Space:
 
     def state(self) -> dict[str, np.ndarray]:
         state = self.vectors._asdict() | self.table._asdict() | {key: getattr(self, key) for key in ARRAYS}
-        return state | {"levels": np.array([self.chance, self.scale])}
+        return state | {"levels": np.array([self.chance, self.reach, self.scale])}
 
     @staticmethod
     def restore(name: str, state: dict[str, np.ndarray]) -> Space:
-        chance, scale = state["levels"].tolist()
+        chance, reach, scale = state["levels"].tolist()
         return Space(
             name=name,
             vectors=Vectors(*(state[key] for key in Vectors._fields)),
             table=Table(*(state[key] for key in Table._fields)),
             chance=chance,
+            reach=reach,
             scale=scale,
             **{key: state[key] for key in ARRAYS},
         )

@@ -13,6 +13,7 @@ HIGH = 0.9
 HIGH_IN_DEVIATIONS = NormalDist().inv_cdf(HIGH)
 USUAL_DEVIATION = 0.15
 LARGEST_DEVIATION = 0.2  # more than this comes from a gallery of very few people
+CLEARLY = (0.15, 0.4)  # shares of the way from the nearest stranger's cosine to 1
 
 
 class Spread(NamedTuple):
@@ -39,3 +40,13 @@ def pair_spread(directions: np.ndarray) -> Spread:
 def nearest_of(strangers: float) -> float:
     """How many deviations above the middle the nearest of so many strangers typically lies."""
     return NormalDist().inv_cdf(0.5 ** (1 / max(strangers, 100)))
+
+
+def beyond(cosines: np.ndarray, reach: float) -> np.ndarray:
+    """From 0 for a cosine that the nearest stranger may have, `reach`, to 1 for one that is clearly above it."""
+    return np.interp((cosines - reach) / (1 - reach), CLEARLY, (0, 1))
+
+
+def reach_of(spread: Spread, strangers: float) -> float:
+    """The typical cosine of the nearest of so many strangers."""
+    return min(spread.middle + nearest_of(strangers) * spread.deviation, 0.9)

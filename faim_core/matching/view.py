@@ -71,10 +71,10 @@ class View:
         self.graph = Graph(Lines(self.space.table.neighbours, self.space.table.ticks, floor), gnn, squared_reliability)
         self.everything = everything
         parts = [self.neighbourhood_of(cosines) for cosines in self.scans]
-        whole = Neighbourhood.mean_of(parts, len(floor))
-        self.vector, self.dense = whole
-        self.whole = whole
-        self.own_part = whole if self.own == len(parts) else Neighbourhood.mean_of(parts[: self.own], len(floor))
+        self.neighbourhood = Neighbourhood.mean_of(parts, len(floor))
+        self.own_neighbourhood = self.neighbourhood
+        if self.own < len(parts):
+            self.own_neighbourhood = Neighbourhood.mean_of(parts[: self.own], len(floor))
 
     def neighbourhood_of(self, cosines: np.ndarray) -> Sparse:
         chance = self.space.chance

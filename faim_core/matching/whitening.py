@@ -10,7 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from faim_core.matching.sample import spread_over
 from faim_core.matching.selection import best
+from faim_core.matching.strangers import PAIRED, beyond, pair_spread, reach_of
 from faim_core.matching.vectors import unit
 
 NEAREST = 10  # a sighting's partners are sought among so many in other cameras
@@ -18,8 +20,7 @@ PARTNERS = 4
 HALF_TRUSTED = 100  # a covariance counts half when it rests on so many differences
 ROUNDS = 2  # the second finds its pairs with the whitening of the first
 BLOCK = 512
-STRENGTH = 1.0
-WITHIN = 1.0
+BOLDEST = 5  # pairs that are clearly no strangers count so many times as much as doubtful ones
 
 
 class Whitening(NamedTuple):
@@ -71,6 +72,13 @@ def mutual_pairs(directions: np.ndarray, cameras: np.ndarray) -> Pairs:
     return Pairs(first, partners[first, rank], 1 / ((rank + 1) * (rank_back + 1)))
 
 
+def sureness(directions: np.ndarray, pairs: Pairs) -> float:
+    """The share of the pairs that are clearly closer than strangers come."""
+    reach = reach_of(pair_spread(spread_over(directions, PAIRED)), len(directions))
+    cosines = np.einsum("ij,ij->i", directions[pairs.first], directions[pairs.second])
+    return float(beyond(cosines, reach) @ pairs.weight / (pairs.weight.sum() + 1e-9))
+
+
 def covariance(differences: np.ndarray, weights: np.ndarray, evidence: int) -> np.ndarray:
     """Scaled so that its trace goes from 0 to 1 as the number of independent differences, `evidence`, grows."""
     weighted = differences * np.sqrt(weights, dtype=np.float32)[:, None]
@@ -93,14 +101,19 @@ def fit_whitening(
     """
     sizes = np.bincount(sighting_of_frame)
     several = sizes[sighting_of_frame] > 1
-    width = effective_width(sightings) * np.float32(STRENGTH)
+    width = effective_width(sightings)
     evidence = int(np.minimum(sizes - 1, 3).sum())
-    within = WITHIN * width * covariance(deviations[several], 1 / sizes[sighting_of_frame[several]], evidence)
+    within = width * covariance(deviations[several], 1 / sizes[sighting_of_frame[several]], evidence)
     whitening = Whitening.of(within)
     directions = unit(sightings[cameras >= 0])
     cameras = cameras[cameras >= 0]
-    for _ in range(ROUNDS if len(np.unique(cameras)) > 1 else 0):
-        pairs = mutual_pairs(unit(directions @ whitening.forward), cameras)
+    if len(np.unique(cameras)) < 2:
+        return whitening
+    for turn in range(ROUNDS):
+        whitened = unit(directions @ whitening.forward)
+        pairs = mutual_pairs(whitened, cameras)
+        if turn == 0:  # a later round would be surer only because the first drew its pairs together
+            width *= np.float32(1 + (BOLDEST - 1) * sureness(whitened, pairs))
         across = covariance(directions[pairs.first] - directions[pairs.second], pairs.weight, len(pairs.weight))
         whitening = Whitening.of(within + width * across)
     return whitening
