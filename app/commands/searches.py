@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -37,6 +38,9 @@ WITHDRAWN = "none"
 MOST_FRAMES = 12  # that are named under one result; the JSON has them all
 
 search_option = click.option("--search", "number", type=int, help="The search's number. [default: the latest]")
+verdicts_option = partial(
+    click.option, "--use-verdicts/--ignore-verdicts", help="Whether the subject's verdicts guide the search."
+)
 box_option = click.option(
     "--box",
     "boxes",
@@ -72,7 +76,13 @@ def references(images: tuple[str, ...], boxes: Boxes) -> list[Reference]:
 def result_lines(case: Case, search: Search, result: Result, verdicts: list[Verdict]) -> Iterator[str]:
     from faim_core.case.records.results import query_caption
 
-    facts = [f"distance {result.distance:.3f}", f"direct rank {result.direct_rank}", result.camera, result.time]
+    facts = [
+        result.strength,
+        f"distance {result.distance:.3f}",
+        f"direct rank {result.direct_rank}",
+        result.camera,
+        result.time,
+    ]
     yield f"{result.rank:3}. {result.path}" + (f", box {list(result.box)}, key {result.crop}" if result.box else "")
     details = [", ".join(filter(None, facts)), *result.warnings]
     if result.others:
@@ -86,6 +96,8 @@ def result_lines(case: Case, search: Search, result: Result, verdicts: list[Verd
     for name, route in result.routes.items():
         for chain in route.chains[:1]:
             start = f"from {query_caption(name, chain, len(search.images)).lower()} " if len(search.images) > 1 else ""
+            if chain.reference:
+                start = f"from {search.crops[chain.reference].path}, which is marked possible, "
             details.append(
                 f"{name}: feasibility {route.feasibility:.2f}, {start}through {' and '.join(chain.intermediaries)}"
             )
@@ -96,12 +108,12 @@ def report_search(case: Case, search: Search, as_json: bool) -> None:
     def lines() -> Iterator[str]:
         verdicts = case.verdicts(search.subject)
         yield f"Search {search.id}, for subject {search.subject}"
-        yield from search.warnings
+        yield from filter(None, [search.guidance.summary(), *search.warnings])
         for result in search.results:
             yield from result_lines(case, search, result, verdicts)
         yield CAUTION
 
-    document = {name: getattr(search, name) for name in ("id", "subject", "weak", "warnings", "results")}
+    document = {name: getattr(search, name) for name in ("id", "subject", "weak", "warnings", "guidance", "results")}
     report(document, lines(), as_json)
 
 
@@ -113,6 +125,7 @@ def report_search(case: Case, search: Search, as_json: bool) -> None:
 @method_option
 @clothes_option
 @box_option
+@verdicts_option(default=True, show_default=True)
 @limit_options
 @json_option
 def search(
@@ -123,6 +136,7 @@ def search(
     method: str,
     clothes: str,
     boxes: Boxes,
+    use_verdicts: bool,
     as_json: bool,
     **limits: str | None,
 ) -> None:
@@ -136,7 +150,9 @@ def search(
         raise click.UsageError("Give an IMAGE, or a --subject that has been searched for.")
     case = open_case(folder)
     pictures = references(images, boxes)
-    found = case.search(pictures, subject, top=top, method=method, clothes=clothes, only=Filter(**limits))
+    found = case.search(
+        pictures, subject, top=top, method=method, clothes=clothes, only=Filter(**limits), use_verdicts=use_verdicts
+    )
     report_search(case, found, as_json)
 
 
@@ -152,6 +168,7 @@ def search(
 @click.option("--top", type=click.IntRange(1))
 @click.option("--method", type=click.Choice(METHODS))
 @click.option("--clothes", type=click.Choice(CLOTHES))
+@verdicts_option(default=None)
 @limit_options
 @json_option
 def refine(

@@ -230,12 +230,13 @@ class Case:
         method: str = "kr",
         clothes: str = "any",
         only: Filter | None = None,
+        use_verdicts: bool = True,
         job: Job | None = None,
     ) -> Search:
         """The pictures show one person. The subject is made if it is new; without one, an unnamed one is."""
         from faim_core.case.search.requests import new_search
 
-        settings = Settings(top=top, method=method, clothes=clothes, only=only or Filter())
+        settings = Settings(top=top, method=method, clothes=clothes, only=only or Filter(), use_verdicts=use_verdicts)
         request = partial(new_search, pictures=several(pictures), subject=subject, settings=settings)
         with self._searching:
             return self._get_searcher().search(request, job or Job())
@@ -252,6 +253,7 @@ class Case:
         method: str | None = None,
         clothes: str | None = None,
         only: Filter | None = None,
+        use_verdicts: bool | None = None,
         job: Job | None = None,
     ) -> Search:
         """Search again for the same subject, with what is given changed. `reject` names wrong links."""
@@ -262,6 +264,7 @@ class Case:
             "method": method,
             "clothes": clothes,
             "only": only,
+            "use_verdicts": use_verdicts,
             "rejected": () if restore_links else None,
         }
         changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}

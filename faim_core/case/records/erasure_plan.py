@@ -140,7 +140,7 @@ class Planner:
             crops=tuple(ids),
             verdicts=sum(all(map(doomed.holds, keys)) for keys in standing.values()),
             notes=sum(loses_note(entry.event, doomed) for entry in standing),
-            searches=sum(any(image and doomed.holds(image.key) for image in search.images) for search in searches),
+            searches=sum(search.is_whole and not search.without(doomed).is_whole for search in searches),
             frames_left=sightings.count_companions(self.db, ids),
         )
 

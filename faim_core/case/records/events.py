@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from faim_core.case.records.base import Record
 from faim_core.case.records.erased import GONE, Erased
-from faim_core.case.records.results import GalleryState, QueryRecord, Result
+from faim_core.case.records.results import GalleryState, Guidance, QueryRecord, Result
 from faim_core.case.records.settings import Settings
 
 
@@ -159,6 +159,7 @@ class SearchMade(Event, frozen=True, kw_only=True):
     refines: int | None = None
     images: tuple[QueryRecord | None, ...]  # None where erased
     settings: Settings
+    guidance: Guidance = Guidance()
     camera_id: int | None = None  # of the camera that it was limited to
     model: str
     gallery: GalleryState
@@ -168,7 +169,13 @@ class SearchMade(Event, frozen=True, kw_only=True):
     by_sighting: bool = True  # formats 1 and 2 listed one result a track
     leftovers: tuple[Mention, ...] = ()  # crops that an entry of those formats names outside its results
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether none of the pictures that it searched with has been erased."""
+        return all(self.images) and all(self.guidance.references)
+
     def mentions(self) -> Iterator[Mention]:
+        yield from (Mention(key) for key in self.guidance.references + self.guidance.ruled_out if key)
         yield from (Mention(image.key, image.path) for image in self.images if image)
         for result in self.results:
             yield from map(Mention._make, result.pictured())
@@ -176,18 +183,24 @@ class SearchMade(Event, frozen=True, kw_only=True):
         yield from self.leftovers
 
     def without(self, erased: Erased) -> Self:
-        """A ranking goes with any picture of its query, since the picture's features could be worked out from it."""
+        """A ranking goes with any picture that it searched with, since the picture's features could be worked out from it."""
         images = tuple(None if not image or erased.holds(image.key) else image for image in self.images)
-        kept = [result for result in self.results if all(images) and not erased.holds(result.crop)]
+        guidance = Guidance(
+            references=tuple(None if not key or erased.holds(key) else key for key in self.guidance.references),
+            ruled_out=tuple(key for key in self.guidance.ruled_out if not erased.holds(key)),
+        )
+        is_whole = all(images) and all(guidance.references)
+        kept = [result for result in self.results if is_whole and not erased.holds(result.crop)]
         only = self.settings.only
         camera = GONE if only.camera and erased.holds_camera(self.camera_id, only.camera) else only.camera
         only = replace(only, source=only.source and erased.folder(only.source), camera=camera)
         return replace(
             self,
             images=images,
+            guidance=guidance,
             settings=replace(self.settings, only=only),
             results=tuple(result_without(result, erased) for result in kept),
-            leftovers=tuple(mention for mention in self.leftovers if all(images) and not erased.holds(mention.key)),
+            leftovers=tuple(mention for mention in self.leftovers if is_whole and not erased.holds(mention.key)),
         )
 
 

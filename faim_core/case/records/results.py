@@ -7,17 +7,19 @@ from pathlib import Path
 
 from faim_core.case.records.base import Record
 from faim_core.case.records.keys import Box, crop_key
-from faim_core.matching.hits import HOPS
+from faim_core.matching.hits import HOPS, Strength
+from faim_core.text import counted
 
 WEAK = "Even the best candidate is no closer than strangers in this gallery usually are. The person may be absent."
 
 
-class Chain(Record, frozen=True):
+class Chain(Record, frozen=True, omit_defaults=True):
     crops: tuple[str, ...]  # the intermediaries' keys
     intermediaries: tuple[str, ...]  # and their paths
     similarities: tuple[float, ...]  # one a hop, from 0 to 1
     weight: float  # this chain's share of its route's feasibility
     query: int | None  # the query picture that made the first hop, from 0; None for all of them together
+    reference: str | None = None  # the key of the marked crop that made it instead; `query` then counts on
 
 
 class Route(Record, frozen=True):
@@ -36,6 +38,7 @@ class Result(Record, frozen=True, kw_only=True):
     frame: int | None = None
     seconds: float | None = None
     box: Box | None = None
+    strength: Strength | None = None  # formats 1 and 2 did not record it
     distance: float
     direct_rank: int
     reliability: float
@@ -58,6 +61,20 @@ class Result(Record, frozen=True, kw_only=True):
         for route in self.routes.values():
             for chain in route.chains:
                 yield from zip(chain.crops, chain.intermediaries)
+
+
+class Guidance(Record, frozen=True):
+    """What a search took from its subject's verdicts."""
+
+    references: tuple[str | None, ...] = ()  # a crop of each sighting that is marked possible; None where erased
+    ruled_out: tuple[str, ...] = ()  # the crops that are marked excluded
+
+    def summary(self) -> str:
+        used = counted(len(self.references), "sighting")
+        parts = [f"It also searched with {used} marked possible."] if self.references else []
+        if self.ruled_out:
+            parts.append(f"It put {counted(len(self.ruled_out), 'excluded crop')} last, and used none as a link.")
+        return " ".join(parts)
 
 
 class QueryRecord(Record, frozen=True):
@@ -84,7 +101,12 @@ class GalleryState(Record, frozen=True):
 
 
 def query_caption(route: str, chain: Chain, pictures: int) -> str:
-    """Which of the query's pictures made a chain's first hop, in words. Where `chain.query` is None, show them all."""
+    """Which of the query's pictures made a chain's first hop, in words.
+
+    Show the crop `chain.reference` if there is one. Where `chain.query` is None, show all of the pictures.
+    """
+    if chain.reference:
+        return "Marked possible"
     if pictures == 1:
         return "Query"
     if chain.query is not None:

@@ -56,6 +56,7 @@ class Settings(Record, frozen=True):
     clothes: str = "any"
     rejected: tuple[str, ...] = ()  # the keys of crops that take no part
     only: Filter = Filter()  # which crops may be results
+    use_verdicts: bool = True  # whether the subject's verdicts guide it
 
     def check(self) -> None:
         check_choice("method", self.method, METHODS)

@@ -10,7 +10,7 @@ from faim_core.case.records import log
 from faim_core.case.records.base import Record
 from faim_core.case.records.crops import Crop, read_by_key
 from faim_core.case.records.events import SearchMade, VerdictGiven
-from faim_core.case.records.results import QueryRecord
+from faim_core.case.records.results import Guidance, QueryRecord
 from faim_core.case.records.subjects import SubjectSearches, comparable, list_subjects, undone_entries
 from faim_core.case.store import log as log_rows
 from faim_core.case.store.sql import Connection
@@ -85,6 +85,20 @@ def current_verdicts(db: Connection, subject: int | None = None) -> list[Verdict
         )
         for entry, keys in standing.items()
     ]
+
+
+def guidance_for(db: Connection, subject: int) -> Guidance:
+    """Where reviewers disagree, a crop neither serves as a picture of the subject nor is put last."""
+    standing = standing_entries(db, subject)
+    opinions: dict[str, set[str | None]] = defaultdict(set)
+    for entry, keys in standing.items():
+        for key in keys:
+            opinions[key].add(entry.event.verdict)
+    firsts = [keys[0] for entry, keys in standing.items() if entry.event.verdict == "possible"]
+    return Guidance(
+        references=tuple(dict.fromkeys(key for key in firsts if "excluded" not in opinions[key])),
+        ruled_out=tuple(key for key, given in opinions.items() if given == {"excluded"}),
+    )
 
 
 def read_subjects(db: Connection) -> list[Subject]:

@@ -22,7 +22,7 @@ COLUMNS = [
     *["purpose", "model", "model_sha256", "log_entries", "log_head"],
     *["subject", "reviewer", "crops", "camera_time", "clock_offset", "clock_zone"],
     *[f"query_picture_{name}" for name in HOPS],
-    *["warnings", "faim_version"],
+    *["warnings", "faim_version", "strength"],
 ]
 
 
@@ -64,12 +64,13 @@ def search_cells(contents: Contents, search: Searched) -> Cells:
 
 def result_cells(contents: Contents, result: Result) -> Cells:
     cells: Cells = {"rank": result.rank, "distance": result.distance, "direct_rank": result.direct_rank}
+    cells["strength"] = result.strength
     for name, route in result.routes.items():
         cells[f"feasibility_{name}"] = route.feasibility
         for chain in route.chains[:1]:
             links = zip(chain.crops, chain.intermediaries)
             cells[f"chain_{name}"] = " > ".join(path if contents.shows(key) else f"masked {key}" for key, path in links)
-            cells[f"query_picture_{name}"] = "" if chain.query is None else chain.query + 1
+            cells[f"query_picture_{name}"] = chain.reference or ("" if chain.query is None else chain.query + 1)
     return cells
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ from faim_core.case.stored_features import StoredFeatures
 from faim_core.errors import FaimError
 from faim_core.matching.matcher import Matcher
 
-LAYOUT = 1  # raise this when the matcher's stored arrays change their meaning
+LAYOUT = 2  # raise this when the matcher's stored arrays change their meaning
 ROW = np.dtype([("id", np.int64), ("fingerprint", np.int64), ("sighting", np.int64)])
 
 
@@ -81,18 +82,23 @@ class Gallery:
         kept = (successors["id"] == self.rows["id"]) & (successors["fingerprint"] == self.rows["fingerprint"])
         new = np.delete(wanted, places[kept])
         if not kept.any() or self.matcher.outgrown_by(len(new) + int((~kept).sum())):
-            self.matcher = Matcher(StoredFeatures(db, model, wanted["id"]))
+            self.matcher = Matcher(StoredFeatures(db, model, wanted["id"]), sightings=wanted["sighting"])
             self.rows = wanted
             self.built_afresh = True
         else:
             self.matcher.remove(np.flatnonzero(~kept))
             if len(new):
-                self.matcher.add(StoredFeatures(db, model, new["id"])[:])
+                self.matcher.add(StoredFeatures(db, model, new["id"])[:], sightings=new["sighting"])
             self.rows = np.concatenate([successors[kept], new])
         self.contents = hashlib.sha256(wanted.tobytes()).hexdigest()
 
-    def rows_of(self, ids: list[int]) -> list[int]:
-        return [int(row) for row in np.flatnonzero(np.isin(self.rows["id"], ids, kind="sort"))] if ids else []
+    def rows_by_key(self, db: Connection, keys: Iterable[str]) -> dict[str, int]:
+        """In the order given. Crops that are not in the gallery are left out."""
+        keys = list(keys)
+        by_id = {crop.id: crop.key for crop in crops.by_id(db, crops.ids_of(db, keys))} if keys else {}
+        rows = np.flatnonzero(np.isin(self.rows["id"], list(by_id), kind="sort")).tolist() if by_id else []
+        found = {by_id[self.rows["id"][row]]: row for row in rows}
+        return {key: found[key] for key in keys if key in found}
 
     @property
     def state(self) -> GalleryState:

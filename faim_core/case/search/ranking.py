@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,8 +13,9 @@ from faim_core.case.folder import CaseFolder
 from faim_core.case.records.cameras import Cameras
 from faim_core.case.records.crops import Crop, gallery_ids, read_by_id
 from faim_core.case.records.events import SearchMade
-from faim_core.case.records.results import Chain, QueryRecord, Result, Route
+from faim_core.case.records.results import Chain, Guidance, QueryRecord, Result, Route
 from faim_core.case.records.settings import Filter, Settings
+from faim_core.case.records.status import model_status
 from faim_core.case.search.gallery import Gallery
 from faim_core.case.search.query import Still
 from faim_core.case.search.saved import result_warnings
@@ -25,6 +26,7 @@ from faim_core.errors import FaimError
 from faim_core.features import Features
 from faim_core.matching import hits
 from faim_core.matching.matcher import Matcher
+from faim_core.matching.options import STRENGTH_THRESHOLD
 from faim_core.model.embedder import Embedder
 from faim_core.model.file import ModelFile
 from faim_core.model.quality import query_warnings
@@ -55,15 +57,23 @@ def query_record(still: Still, reliability: float) -> QueryRecord:
     return QueryRecord(str(still.path), still.sha256, still.data_hash, still.box, reliability, tuple(warnings))
 
 
-def make_route(route: hits.Route, by_row: dict[int, Crop], pictures: list[int]) -> Route:
-    """`pictures` has the place in the query of each row that the matcher was given."""
+class Start(NamedTuple):
+    """Where a chain may begin: the fields of `Chain` that say so."""
+
+    query: int | None
+    reference: str | None = None
+
+
+def make_route(route: hits.Route, by_row: dict[int, Crop], starts: dict[int | None, Start]) -> Route:
+    """`starts` are by the numbers that the matcher gives them."""
     chains = [
         Chain(
             crops=tuple([by_row[row].key for row in chain.intermediaries]),
             intermediaries=tuple([str(by_row[row].path) for row in chain.intermediaries]),
             similarities=chain.similarities,
             weight=chain.weight,
-            query=None if chain.query is None else pictures[chain.query],
+            query=starts[chain.query].query,
+            reference=starts[chain.query].reference,
         )
         for chain in route.chains
     ]
@@ -79,6 +89,7 @@ def make_result(rank: int, hit: hits.Hit, crop: Crop, others: list[str], routes:
         frame=crop.frame,
         seconds=crop.seconds,
         box=crop.box,
+        strength=hit.strength,
         distance=hit.distance,
         direct_rank=hit.direct_rank,
         reliability=crop.reliability,
@@ -120,45 +131,67 @@ class Ranker:
         embedded = model.embedder(model.file.architecture.resize(still.pixels)[None])
         return replace(embedded, original=np.empty((1, 0)), camera=np.array([-1]), track=np.array([-1]))
 
-    def rank(self, db: Connection, stills: Sequence[Still], settings: Settings, by_sighting: bool = True) -> Ranked:
+    def make_results(
+        self,
+        db: Connection,
+        found: list[hits.Hit],
+        by_row: dict[int, Crop],
+        starts: dict[int | None, Start],
+        left_out: set[str],
+    ) -> Iterator[Result]:
+        for rank, hit in enumerate(found, 1):
+            crop = by_row[hit.index]
+            others = [key for key in sightings.keys_with(db, crop.id) if key != crop.key and key not in left_out]
+            routes = {name: make_route(route, by_row, starts) for name, route in hit.routes.items()}
+            yield make_result(rank, hit, crop, others, routes)
+
+    def crops_in(self, db: Connection, rows: set[int]) -> dict[int, Crop]:
+        ids = {row: int(self.gallery.rows["id"][row]) for row in rows}
+        by_id = read_by_id(db, ids.values())
+        return {row: by_id[id] for row, id in ids.items()}
+
+    def rank(
+        self, db: Connection, stills: Sequence[Still], settings: Settings, guidance: Guidance, by_sighting: bool = True
+    ) -> Ranked:
         """Call this inside a transaction. Nothing is logged."""
         keys = [still.key for still in stills]
         pictures = [place for place, key in enumerate(keys) if keys.index(key) == place]  # each counts once
         embedded = {keys[place]: self.features_of(db, stills[place]) for place in pictures}
-        self.gallery.refresh(db)
-        rows = self.gallery.rows
-        if not len(rows):
+        gallery = self.gallery
+        gallery.refresh(db)
+        if not len(gallery.rows):
             raise FaimError("This case has no crops yet. Add a folder of crops first.")
         left_out = {*keys, *settings.rejected}
-        found = self.gallery.matcher.search(
+        references = gallery.rows_by_key(db, [key for key in guidance.references if key and key not in left_out])
+        ruled_out = gallery.rows_by_key(db, guidance.ruled_out)
+        model = model_status(db)
+        found = gallery.matcher.search(
             Features.concatenate(list(embedded.values())),
             settings.top,
             method=settings.method,
             clothes=settings.clothes,
-            exclude=self.gallery.rows_of(crops.ids_of(db, left_out)),
-            allowed=None if settings.only == Filter() else np.isin(rows["id"], gallery_ids(db, settings.only)),
-            sightings=rows["sighting"] if by_sighting else None,
+            exclude=list(gallery.rows_by_key(db, left_out).values()),
+            allowed=None if settings.only == Filter() else np.isin(gallery.rows["id"], gallery_ids(db, settings.only)),
+            sightings=gallery.rows["sighting"] if by_sighting else None,
+            possible=list(references.values()),
+            ruled_out=list(ruled_out.values()),
+            strength_threshold=model.card.get("strength_threshold", STRENGTH_THRESHOLD),
         )
-        named = sorted({row for hit in found for row in hit.rows()})
-        ids = rows["id"][named].tolist()
-        by_id = read_by_id(db, ids)
-        by_row = {row: by_id[id] for row, id in zip(named, ids)}
-        results = []
-        for rank, hit in enumerate(found, 1):
-            crop = by_row[hit.index]
-            others = [key for key in sightings.keys_with(db, crop.id) if key != crop.key and key not in left_out]
-            routes = {name: make_route(route, by_row, pictures) for name, route in hit.routes.items()}
-            results.append(make_result(rank, hit, crop, others, routes))
+        by_row = self.crops_in(db, {*references.values(), *(row for hit in found for row in hit.rows())})
+        begun = [*map(Start, pictures), *(Start(place, key) for place, key in enumerate(references, len(stills)))]
+        starts: dict[int | None, Start] = {None: Start(None)}
+        starts.update(enumerate(begun))
         made = SearchMade(
             search=0,
             subject=0,
             images=tuple(query_record(still, float(embedded[still.key].reliability[0])) for still in stills),
             settings=settings,
+            guidance=Guidance(tuple(references), tuple(ruled_out)),
             camera_id=Cameras(db).find(settings.only.camera).id if settings.only.camera else None,
-            model=state.about(db)["model"],
-            gallery=self.gallery.state,
-            weak=bool(results) and found[0].strength == "weak",
-            listed=len(results),
-            results=tuple(results),
+            model=model.sha256,
+            gallery=gallery.state,
+            weak=bool(found) and found[0].strength == "weak",
+            listed=len(found),
+            results=tuple(self.make_results(db, found, by_row, starts, left_out)),
         )
         return Ranked(made, {crop.key: crop for crop in by_row.values()})

@@ -77,9 +77,9 @@ def replay(ranker: Ranker, number: int) -> Replayed:
     with case.reading() as db:
         entry = search_entry(db, number)
         then = entry.event
-        if not all(then.images):
-            raise FaimError(f"The query of search {number} has been erased, so it cannot be run again.")
-        now = ranker.rank(db, logged_stills(db, then), settings_now(db, entry), then.by_sighting).made
+        if not then.is_whole:
+            raise FaimError(f"A picture that search {number} started from has been erased, so it cannot be run again.")
+        now = ranker.rank(db, logged_stills(db, then), settings_now(db, entry), then.guidance, then.by_sighting).made
         since = log_rows.actions_since(db, entry.id) | ({events.Migration.action} if case.is_old else set())
     found = tuple(differences(then, now))
     if not case.read_only:

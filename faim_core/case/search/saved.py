@@ -15,13 +15,13 @@ from faim_core.case.records.crops import ORIGINAL_WARNINGS, Crop, read_by_key
 from faim_core.case.records.erased import GONE
 from faim_core.case.records.events import CameraMerge, Relink, SearchMade
 from faim_core.case.records.originals import quick_check
-from faim_core.case.records.results import WEAK, GalleryState, Result
+from faim_core.case.records.results import WEAK, GalleryState, Guidance, Result
 from faim_core.case.records.settings import Settings
 from faim_core.case.records.subjects import search_entry
 from faim_core.case.search.query import Still, open_record
 from faim_core.case.store.sql import Connection
 
-QUERY_ERASED = "A picture of this query has been erased, and its results with it."
+QUERY_ERASED = "A picture that this search started from has been erased, and its results with it."
 QUERY_DAMAGED = "The case's copy of a query picture is damaged or lost."
 
 
@@ -33,9 +33,10 @@ class Search:
     image_warnings: tuple[tuple[str, ...], ...]  # for each
     reliabilities: tuple[float | None, ...]  # likewise
     settings: Settings
+    guidance: Guidance
     gallery: GalleryState  # when it was searched
     results: tuple[Result, ...]  # without any that were erased
-    crops: dict[str, Crop]  # the candidates and intermediaries, by key
+    crops: dict[str, Crop]  # the candidates, the intermediaries and the chains' references, by key
     weak: bool  # even the best candidate is no closer than the nearest stranger usually is
     warnings: tuple[str, ...]  # all that concern the whole search. Show them wherever its results are shown
 
@@ -49,6 +50,7 @@ class Search:
             image_warnings=tuple(record.warnings if record else () for record in made.images),
             reliabilities=tuple(record.reliability if record else None for record in made.images),
             settings=made.settings,
+            guidance=made.guidance,
             gallery=made.gallery,
             results=made.results,
             crops=crops,
@@ -63,7 +65,7 @@ def search_warnings(made: SearchMade) -> Iterator[str]:
     for number, record in enumerate(made.images, 1):
         name = f"Query picture {number}" if len(made.images) > 1 else "Query picture"
         yield from (f"{name}: {warning}" for warning in (record.warnings if record else ()))
-    if not all(made.images):
+    if not made.is_whole:
         yield QUERY_ERASED
 
 
@@ -75,6 +77,8 @@ def result_warnings(crop: Crop) -> tuple[str, ...]:
 def known_crops(db: Connection, results: tuple[Result, ...]) -> dict[str, Crop]:
     """A crop that formats 1 and 2 dropped is known from the log alone."""
     paths = {key: path for result in results for key, path in result.pictured()}
+    chains = [chain for result in results for route in result.routes.values() for chain in route.chains]
+    paths = {chain.reference: "" for chain in chains if chain.reference} | paths
     logged = {result.crop: Crop(result.crop, result.path, camera=result.camera, time=result.time) for result in results}
     known = logged | read_by_key(db, paths)
     return {key: known.get(key) or Crop(key, Path(path)) for key, path in paths.items()}

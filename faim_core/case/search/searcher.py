@@ -11,9 +11,11 @@ from msgspec.structs import replace
 from faim_core.case.ingest.completing import settle_gallery
 from faim_core.case.records import log
 from faim_core.case.records.events import Erasure, Naming, SearchMade
+from faim_core.case.records.results import Guidance
 from faim_core.case.records.settings import Settings
 from faim_core.case.records.subjects import subject_named
 from faim_core.case.records.sweeping import sweep
+from faim_core.case.records.verdicts import guidance_for
 from faim_core.case.search.gallery import basis_of
 from faim_core.case.search.query import Still
 from faim_core.case.search.ranking import Ranked, Ranker
@@ -31,6 +33,11 @@ class Request(NamedTuple):
     settings: Settings
     subject: int | str | None  # a name is made a subject if it is new, and None starts an unnamed one
     refines: int | None = None
+
+    def guidance(self, db: Connection) -> Guidance:
+        if isinstance(self.subject, int) and self.settings.use_verdicts:
+            return guidance_for(db, self.subject)
+        return Guidance()
 
 
 def record(db: Connection, request: Request, ranked: Ranked) -> SearchMade:
@@ -69,7 +76,7 @@ class Searcher(Ranker):
                 with snapshot(db):
                     erasures = log_rows.count(db, Erasure.action)
                     request = make_request(db)
-                    ranked = self.rank(db, request.stills, request.settings)
+                    ranked = self.rank(db, request.stills, request.settings, request.guidance(db))
                 job.step("Searching")
                 with transaction(db):
                     if log_rows.count(db, Erasure.action) == erasures:  # or it may hold what was erased meanwhile
