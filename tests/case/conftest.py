@@ -49,7 +49,7 @@ def make_scene(root):
     results = case.search(Still.open(root / "still.png", (100, 50, *person.size)), "Striped jumper").results
     marked = next(result for result in results[1:] if result.others and result.routes["A"].chains)
     case.mark(marked, "possible", "Same scar")
-    shown = {path for result in results for _, path in result.pictured()}
+    shown = {path for _, path in marked.pictured()}
     query = next(path for path in images(crops)[::-1] if str(path) not in shown and path.parent != marked.path.parent)
     case.search(query, clothes="changed")
     unmarked = [result for result in results if result != marked]

@@ -74,12 +74,14 @@ def test_erasing_a_box_leaves_the_others_and_erasing_its_file_takes_all(faim, sc
     assert problems(scene.case) == ""
 
 
-def test_erasing_a_box_takes_the_cases_copy_of_its_pixels(scene, frame, boxes):
-    """The case keeps a query's whole file, and so would keep the erased person beside the one who is sought."""
+def test_the_preview_says_that_a_box_goes_without_its_picture(faim, scene, frame, boxes):
+    """The case keeps a query's whole file, with everyone in it, until that file is erased."""
     scene.case.search(boxes[1])
     pieces = [frame.read_bytes()[2000:2030]]
+    assert "A box goes without the picture" in faim.run("erase", scene.folder, boxes[0], "--preview").stdout
+    assert "A box goes without the picture" not in faim.run("erase", scene.folder, frame, "--preview").stdout
     assert left_in(scene.folder, pieces) == pieces
-    scene.case.erase(boxes[0], "A bystander")
+    scene.case.erase(frame, "A bystander")
     assert left_in(scene.folder, pieces) == []
 
 
@@ -88,10 +90,10 @@ def test_a_box_in_a_still_that_is_indexed_is_left_out_of_its_own_search(scene, f
     assert boxes[0] not in search.crops and boxes[1] in search.crops and key_of(frame) in search.crops
 
 
-@pytest.mark.parametrize("box", [(600, 0, 50, 100), (0, 0, 0, 100), (-1, 0, 50, 100), (0, 0, 10**20, 100)])
-def test_a_box_must_lie_in_its_picture(faim, scene, frame, box):
-    assert "640 by 480" in faim.fails("box", scene.folder, frame, "--", *box)
-    assert "640 by 480" in faim.fails("search", scene.folder, scene.still, "--box", *box)
+def test_a_box_must_lie_in_its_picture(faim, scene, frame):
+    for box in [(600, 0, 50, 100), (0, 0, 0, 100), (-1, 0, 50, 100), (0, 0, 10**20, 100)]:
+        assert "640 by 480" in faim.fails("box", scene.folder, frame, "--", *box)
+        assert "640 by 480" in faim.fails("search", scene.folder, scene.still, "--box", *box)
     assert scene.case.status().crops == 97
 
 

@@ -184,17 +184,32 @@ def test_a_sources_earlier_paths_and_its_cameras_go_with_it(scene, named_by):
     assert case.verify().ok
 
 
-def test_a_merged_cameras_name_goes_with_its_source(scene):
-    flat = scene.root / "flat"
-    put(samples_of(2)[0], flat / "Hillside bedroom" / "1.jpg")
+@pytest.mark.parametrize(("camera", "called"), [("Hillside bedroom", "Hillside bedroom"), ("cam1", "Hillside/cam1")])
+def test_a_merged_cameras_name_goes_with_its_source(scene, camera, called):
+    flat = scene.root / "Hillside"
+    put(samples_of(2)[0], flat / camera / "1.jpg")
     scene.case.index(flat, pattern="{camera}/*.jpg")
-    scene.case.set_clock("Hillside bedroom", offset=5)
-    scene.case.set_clock("cam1", offset=5)
-    scene.case.search(scene.query, only=Filter(camera="Hillside bedroom"))
-    scene.case.merge_cameras("Hillside bedroom", "cam1")
+    scene.case.set_clock(called, offset=5)
+    scene.case.set_clock("cam2", offset=5)
+    scene.case.search(scene.query, only=Filter(camera=called))
+    scene.case.merge_cameras(called, "cam2")
     scene.case.erase(flat, "A request")
     assert left_in(scene.folder, [b"Hillside"]) == []
     assert scene.case.verify().ok
+
+
+def test_a_sources_name_goes_from_the_records_of_a_picture_that_has_left_it(scene):
+    flat = scene.root / "Hillside"
+    put(samples_of(2)[0], flat / "stays.jpg")
+    leaves = put(samples_of(6)[0], flat / "leaves.jpg")
+    scene.case.index(flat)
+    scene.case.search(scene.query, top=EVERYTHING)
+    scene.case.mark(leaves, "unsure")
+    moved = leaves.rename(scene.crops / "leaves.jpg")
+    scene.case.index([flat, scene.crops])
+    assert scene.case.erase(flat, "A request").crops == 1
+    assert scene.case.verdicts()[-1].crop.path == moved
+    assert left_in(scene.folder, [b"Hillside"]) == []
 
 
 def test_an_erased_unreadable_file_is_not_named_again(faim, scene):

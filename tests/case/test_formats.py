@@ -13,7 +13,7 @@ from contextlib import closing
 
 import pytest
 
-from faim_core import Case, FaimError, Filter
+from faim_core import Case, FaimError
 from faim_core.case.store import schema
 from faim_core.model import file
 from tests.case.conftest import RELEASED_FORMATS, UNRELEASED
@@ -126,14 +126,37 @@ def test_an_old_search_keeps_its_ranks_and_can_be_marked(old):
     assert replayed.same or "earlier FAIM" in replayed.reasons[0]
 
 
+def test_a_marked_crop_whose_file_an_old_case_had_dropped_keeps_its_path_and_time(old):
+    (given,) = logged(old, "verdict")
+    before = Case.open(old.folder).verdicts()[0].crop
+    tamper(old.folder, "DELETE FROM files WHERE crop = (SELECT id FROM crops WHERE sha256 = ?)", given["sha256"])
+    case = Case.open(old.folder)
+    case.upgrade()
+    crop = case.verdicts()[0].crop
+    assert (crop.path, crop.camera, crop.state) == (before.path, before.camera, "dropped")
+    assert (crop.time, crop.camera_time) == (before.time, before.camera_time)
+    assert case.picture(crop).pixels is not None and crop.key not in gallery(case)
+
+
+def test_the_ranking_that_an_old_case_kept_of_an_erased_query_is_hidden_and_goes_at_the_next_erasure(old):
+    pieces = [repr(result["direct_distance"]).encode() for result in logged(old, "search")[0]["results"]]
+    erased = json.dumps([{"erased": True}])
+    tamper(old.folder, "UPDATE log SET details = json_set(details, '$.details.images', json(?)) WHERE id = 6", erased)
+    case = Case.open(old.folder)
+    assert case.open_search(1).results == ()
+    assert left_in(old.folder, pieces) == pieces
+    case.erase(f"{old.source}/notes.txt", "A request")
+    assert left_in(old.folder, pieces) == []
+
+
 def test_csv_values_and_clocks_outlast_a_migration_and_a_refresh(faim, old):
     before = origins(Case.open(old.folder))
     case = relinked(old)
     assert faim("index", old.folder, old.crops)["cameras"] == old.status["cameras"]
     assert origins(case) == before
     (crop,) = [crop for crop in gallery(case).values() if crop.path.name == "20260302-142023-person01.jpg"]
-    (other,) = case.crops(case.gallery(Filter(camera="North gate")))
-    assert crop == other or crop.time == "2026-03-02T14:18:53+00:00"
+    assert (crop.camera, crop.time) == ("cam1", "2026-03-02T14:18:53+00:00")
+    assert cameras(case)["North gate"] == 1
     assert case.verify().originals == 47
 
 

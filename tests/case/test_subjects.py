@@ -188,6 +188,15 @@ def test_after_undoing_a_refinement_the_next_step_is_for_the_same_subject(faim, 
     assert faim("refine", scene.folder, "--top", 5)["subject"] == 1
 
 
+def test_an_undoing_that_names_its_step_takes_back_no_other(scene):
+    given = scene.case.mark(scene.unmarked[0], "unsure", search=1)
+    later = scene.case.mark(scene.unmarked[1], "excluded", search=1)
+    with pytest.raises(FaimError, match="nothing was undone"):
+        scene.case.undo(1, given)
+    scene.case.undo(1, later)
+    assert [verdict.verdict for verdict in scene.case.verdicts()] == ["possible", "unsure"]
+
+
 def test_nobody_undoes_another_accounts_verdict(faim, scene, monkeypatch):
     monkeypatch.setenv("LOGNAME", "another-account")
     assert "no verdict or refinement" in faim.fails("undo", scene.folder, "--subject", "Striped jumper")
