@@ -55,6 +55,7 @@ class SubjectState(QObject):
         self.verdicts: list[Verdict] = []
         self.unconfirmed: list[Unconfirmed] = []
         self.steps: list[Step] = []  # taken here since the subject was opened; only the writer's thread changes it
+        self.changed_meanwhile = False  # whether the log grew while a search was on its way
         self.writer = state.worker()  # one thread, so that the log has the steps in the order in which they were taken
         self.reader = state.worker()
         state.log_grew.connect(self.reread)
@@ -136,7 +137,9 @@ class SubjectState(QObject):
         self.settings = reading.search.settings
         self.verdicts = reading.verdicts
         self.ended.emit()
-        self.reread()  # something may have been erased while it was on its way
+        self.verdicts_changed.emit()
+        if self.changed_meanwhile or self.reader.busy:
+            self.reread()
 
     def give_up(self) -> None:
         """The controls go back to the search that is still shown."""
@@ -147,6 +150,7 @@ class SubjectState(QObject):
     def reread(self) -> None:
         """Bring the search and its verdicts up to date. Nothing is logged."""
         shown = self.search
+        self.changed_meanwhile = self.writer.busy
         settled = [each for each in self.unconfirmed if each.settled]
 
         def update(reading: Reading) -> None:
