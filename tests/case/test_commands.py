@@ -52,9 +52,11 @@ def test_search_prints_the_documented_json(faim, scene):
     assert NUMBERS | PLACE | {"routes"} <= set(result)
     assert (result["crop"], result["frame"], result["box"]) == (key_of(result["path"]), None, None)
     assert result["camera"] == Path(result["path"]).parts[-3] and result["time"].startswith("2026-03-0")
-    for name, hops in {"A": 2, "B": 2, "C": 3}.items():
-        chain = next(chain for each in first["results"] for chain in each["routes"][name]["chains"])
-        assert len(chain["similarities"]) == hops == len(chain["intermediaries"]) + 1 and 0 < chain["weight"] <= 1
+    hops = {"A": 2, "B": 2, "C": 3}
+    chains = [(name, chain) for each in first["results"] for name in hops for chain in each["routes"][name]["chains"]]
+    assert chains
+    for name, chain in chains:
+        assert len(chain["similarities"]) == hops[name] == len(chain["intermediaries"]) + 1 and 0 < chain["weight"] <= 1
         assert chain["crops"] == list(map(key_of, chain["intermediaries"]))
     assert str(scene.query) not in str(first) and key_of(scene.query) not in str(first)
     assert "not a probability" in faim.run("search", scene.folder, scene.query).stdout
