@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from faim_core.case.records.verification import Verification
 
 CAUTION = "These are candidates for a person to review. Feasibility is not a probability of identity."
+BOX_ERASED = "A box goes without the picture that it is in, whose thumbnail and kept copies still show the person."
 MOST_NAMED = 20  # paths in one list
 
 
@@ -57,14 +58,14 @@ def preview_summary(seen: Preview) -> str:
 def erasure_lines(plan: ErasurePlan) -> Iterator[str]:
     """What an erasure would take."""
     yield f"This takes {counted(len(plan.keys), 'picture')}, with {counted(len(plan.crops), 'crop')}."
-    yield from plan.paths[:MOST_NAMED]
-    if len(plan.paths) > MOST_NAMED:
-        yield f"and {len(plan.paths) - MOST_NAMED:,} more."
     if plan.verdicts or plan.notes:
         yield f"It takes {counted(plan.verdicts, 'verdict')} and {counted(plan.notes, 'note')}."
     if plan.searches:
         yield f"It takes the results of {counted(plan.searches, 'search')} that started from them."
     if any(map(box_in, plan.keys)):
-        yield "A box goes without the picture that it is in, whose thumbnail and kept copies still show the person."
+        yield BOX_ERASED
     if plan.frames_left:
         yield f"It leaves {counted(plan.frames_left, 'other crop')} of the same sightings, with their verdicts."
+    yield from plan.paths[:MOST_NAMED]
+    if len(plan.paths) > MOST_NAMED:
+        yield f"and {len(plan.paths) - MOST_NAMED:,} more."

@@ -17,7 +17,8 @@ from app.commands.shared import (
     report,
     subject_option,
 )
-from app.wording import erasure_lines, log_line, verification_lines
+from app.wording import BOX_ERASED, erasure_lines, log_line, verification_lines
+from faim_core.case.records.keys import box_in
 from faim_core.errors import FaimError
 from faim_core.text import counted
 
@@ -84,6 +85,8 @@ def erase(folder: Path, names: tuple[str, ...], reason: str | None, preview: boo
         report(plan, [*erasure_lines(plan), "Nothing was erased."], as_json)
         return
     lines = [f"Erased {counted(outcome.crops, 'crop')} and the names of {counted(outcome.files, 'file')}."]
+    if any(map(box_in, plan.keys)):
+        lines.append(BOX_ERASED)
     if plan.frames_left:
         lines.append(f"The case still holds {counted(plan.frames_left, 'other crop')} of the same sightings.")
     report(outcome, lines, as_json)

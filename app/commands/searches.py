@@ -222,7 +222,7 @@ def undo(folder: Path, subject: str | None, as_json: bool) -> None:
 
 
 def verdict_document(verdict: Verdict) -> dict[str, object]:
-    given = ("subject", "search", "verdict", "note", "reviewer", "crops")
+    given = ("subject", "search", "verdict", "note", "reviewer", "crops", "warnings")
     document = {name: getattr(verdict, name) for name in given} | {"marked": verdict.time}
     return document | {name: getattr(verdict.crop, name) for name in ("path", "camera", "time", "camera_time")}
 
@@ -231,6 +231,7 @@ def verdict_line(verdict: Verdict) -> str:
     crop = verdict.crop
     seen = f"{crop.time or 'time unknown'}, {crop.camera or 'camera unknown'}"
     note = f": {verdict.note}" if verdict.note else ""
+    note += "".join(f" [{warning}]" for warning in verdict.warnings)
     return f"{seen}, {crop.path} ({counted(len(verdict.crops), 'crop')}), {verdict.verdict} by {verdict.reviewer}{note}"
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint
@@ -13,14 +12,14 @@ from app.window.dialogs import Form
 from app.window.subject_state import SubjectState
 from app.window.widgets import add_item, fill, label, plain_list, popup_menu
 from faim_core.case.case import Case
-from faim_core.case.records.subjects import LONGEST_NAME, SearchSummary
+from faim_core.case.records.subjects import LONGEST_NAME
 
 RENAME = "The name is shown here and in reports."
 
 
 class Row(NamedTuple):
     text: str
-    tip: tuple[str, ...]
+    tip: str
     subject: int
     search: int  # that a click opens
     is_subject: bool = False
@@ -29,19 +28,12 @@ class Row(NamedTuple):
 
 def read_rows(case: Case) -> list[Row]:
     """The newest subject first, and under each its newest search first."""
-    subjects = case.subjects()
-    searches: dict[int, list[SearchSummary]] = {}
-    for search in case.searches():
-        searches.setdefault(search.subject, []).append(search)
     rows = []
-    for subject in reversed(subjects):
-        pictures = tuple(Path(picture.path).name for picture in subject.pictures)
-        rows.append(
-            Row(subject.label, (subject.label, *pictures), subject.id, subject.searches[-1], True, subject.name)
-        )
-        for search in reversed(searches[subject.id]):
+    for subject in reversed(case.subject_searches()):
+        rows.append(Row(subject.label, subject.label, subject.id, subject.latest_search.id, True, subject.name))
+        for search in reversed(subject.searches):
             text = f"    Search {search.id}, undone" if search.undone else f"    Search {search.id}"
-            rows.append(Row(text, (search.time,), subject.id, search.id))
+            rows.append(Row(text, search.time, subject.id, search.id))
     return rows
 
 
@@ -71,7 +63,7 @@ class SearchList(QWidget):
             self.list.clear()
             self.hint.setVisible(not rows)
             for row in rows:
-                item = add_item(self.list, row.text, row.search, *row.tip)
+                item = add_item(self.list, row.text, row.search, row.tip)
                 font = item.font()
                 font.setBold(row.is_subject)
                 item.setFont(font)

@@ -133,11 +133,11 @@ class Case:
         with self._files.reading() as db:
             return crop_rows.thumbnails(db, numbers)
 
-    def picture(self, crop: Crop) -> Picture:
+    def picture(self, crop: CropName) -> Picture:
         from faim_core.case.pictures import picture_of
 
         with self._files.reading() as db:
-            return picture_of(db, crop)
+            return picture_of(db, marking.find_crop(db, crop))
 
     def coverage(self) -> dict[tuple[str | None, str | None], int]:
         """How many crops each camera has on each day. None stands for an unknown camera or day."""
@@ -296,6 +296,11 @@ class Case:
     def subjects(self) -> list[verdicts.Subject]:
         with self._files.reading() as db:
             return verdicts.read_subjects(db)
+
+    def subject_searches(self) -> list[subjects.SubjectSearches]:
+        """Each subject's label and searches. Unlike `subjects`, this reads no results and no verdicts."""
+        with self._files.reading() as db:
+            return subjects.list_subjects(db)
 
     def latest_search(self, subject: SubjectName | None = None) -> int:
         """The number of a subject's last search that has not been undone."""

@@ -15,6 +15,7 @@ from faim_core.case.ingest.planning import NEW_SOURCE, Plan, make_plan
 from faim_core.case.ingest.reading import Batch, Read, Wanted, embed_files
 from faim_core.case.paths import PathLike, resolved
 from faim_core.case.records import events, log
+from faim_core.case.records.copies import as_stored
 from faim_core.case.records.status import Skipped, Status, read_status
 from faim_core.case.store import crops, erased, features, files, sources, state
 from faim_core.case.store.connections import snapshot, transaction
@@ -46,12 +47,13 @@ class Indexing:
 
     def begin(self, begun: events.IndexingBegun) -> None:
         """Nothing here deletes a picture, so it is done first. A file that was only renamed is then seen to move."""
+        earlier_sources = sources.read_all(self.db) if self.plan.new_pattern else None
         for source in self.plan.sources:
             if source.id == NEW_SOURCE:
                 sources.add(self.db, source.path, source.pattern)
             else:
                 sources.change(self.db, source)
-        self.origins = Origins(self.db)
+        self.origins = Origins(self.db, earlier_sources)
         touched = [self.set_state(path, PathState.MISSING) for path in self.plan.gone]
         self.gone = sum(map(bool, touched))
         touched += [self.set_state(path, PathState.PRESENT) for path in self.plan.returned]
@@ -70,7 +72,7 @@ class Indexing:
         return row.sha256 if row else None
 
     def given(self, path: str) -> Given:
-        return self.origins.as_given(path, self.plan.given[path]) if path in self.plan.given else Given()
+        return as_stored(self.origins.sources, path, self.plan.given[path]) if path in self.plan.given else Given()
 
     def update_origins(self) -> None:
         """Give unchanged files what a new pattern or a CSV file says of them. Changed ones get it as they are read."""
@@ -80,7 +82,7 @@ class Indexing:
             if row:
                 files.give(self.db, row.id, self.given(path).over(files.given_to(self.db, row.id)))
             if row and row.sha256:
-                self.origins.settle(row.sha256, afresh=self.plan.new_pattern)
+                self.origins.settle(row.sha256)
 
     def is_new(self, key: str) -> bool:
         return not (files.find(self.db, key) or erased.among(self.db, [key]))
@@ -104,7 +106,7 @@ class Indexing:
             same = row._replace(state=PathState.PRESENT, size=found.size, modified=found.modified)
             files.change_path(self.db, same if read.sha256 else unreadable)
             files.give(self.db, row.id, given.over(files.given_to(self.db, row.id)))
-            self.origins.settle(row.sha256, afresh=self.plan.new_pattern)
+            self.origins.settle(row.sha256)
             return
         if row and row.sha256:
             files.change_path(self.db, row._replace(state=PathState.REPLACED))
@@ -125,12 +127,12 @@ class Indexing:
             files.add_path(self.db, found, None, given)
         elif known := files.find(self.db, picture.key):
             files.add_path(self.db, found, known.id, given)
-            self.origins.settle(picture.key, afresh=self.plan.new_pattern)
+            self.origins.settle(picture.key)
         else:
-            exif = self.origins.as_given(found.path, picture.exif)
+            exif = as_stored(self.origins.sources, found.path, picture.exif)
             file = files.add(self.db, picture.key, picture.width, picture.height, exif.camera, exif.time)
             files.set_speaking_path(self.db, file, files.add_path(self.db, found, file, given))
-            crop = self.origins.add_crop(picture.key, file, found.path, given, picture.exif)
+            crop = self.origins.add_crop(picture.key, file, found.path, given, exif)
             crops.add_thumbnail(self.db, crop, picture.thumbnail)
             features.add(self.db, self.model.id, crop, batch.features[picture.key])
 
@@ -159,6 +161,7 @@ class Indexing:
                         next_join *= 2
                         join_loose_crops(self.db)
         with transaction(self.db):
+            self.origins.hand_on_clocks()
             log.append(self.db, events.IndexingEnded(self.read, self.gone, job.cancelled, tuple(self.replaced)))
 
 

@@ -2,107 +2,121 @@
 
 from __future__ import annotations
 
-from functools import cache
-from pathlib import PurePath
+from collections import defaultdict
 
-from faim_core.case.paths import stored_path
+from faim_core.case.records import events, log
+from faim_core.case.records.copies import Copy, as_stored, copies_of, named
 from faim_core.case.store import cameras, crops, features, files, sources, state
 from faim_core.case.store.crops import StoredCrop
-from faim_core.case.store.files import Given, PathState, StoredPath
+from faim_core.case.store.files import Given, PathState
 from faim_core.case.store.sources import Source
 from faim_core.case.store.sql import Connection
-from faim_core.intake.naming import Origin, read_origin
-from faim_core.intake.pattern import Pattern
-from faim_core.text import storable
+from faim_core.intake.naming import Origin
 
-compiled = cache(Pattern)
 CLAIMS = list(PathState)
 
 
-def named_origin(source: Source | None, path: str) -> Origin:
-    """The source's pattern outranks the names that FAIM knows."""
-    parsed: PurePath = stored_path(path)
-    known = read_origin(parsed)
-    return compiled(source.pattern).read(parsed).over(known) if source and source.pattern else known
-
-
 class Origins:
-    """Make one for each transaction, or for as long as `CaseFolder.changing` is held and the sources stay the same."""
+    """One serves one change to the gallery. `earlier_sources` have the patterns that this change replaces."""
 
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: Connection, earlier_sources: list[Source] | None = None) -> None:
         self.db = db
         self.sources = sources.read_all(db)
+        self.earlier_sources = earlier_sources
         self.unplugged = {source for source in self.sources if not source.online}
         self.model = state.current_model(db).id
-        self.camera_names = {id: camera.name for id, camera in cameras.read_all(db).items()}
+        self.last_known_path = files.last_path_id(db)
+        self.earlier_cameras = cameras.read_all(db)
         self.camera_ids: dict[tuple[Source, str], int] = {}
-
-    def as_given(self, path: str, origin: Origin) -> Given:
-        source = sources.owner(self.sources, path)
-        track = source.track_number(origin.track) if source else None
-        return Given(origin.camera and storable(origin.camera), origin.time, track)
-
-    def named(self, path: str) -> Given:
-        return self.as_given(path, named_origin(sources.owner(self.sources, path), path))
+        self.successors: dict[int | None, set[int | None]] = defaultdict(set)  # the cameras that crops went to
 
     def camera(self, path: str, name: str | None, earlier: int | None = None) -> int | None:
         """A picture that has moved keeps its camera, and so its clock, while the camera's name stays the same."""
         source = sources.owner(self.sources, path)
         if not name:
             return None
-        if not source or (earlier and self.camera_names.get(earlier) == name):
+        if not source or (earlier in self.earlier_cameras and self.earlier_cameras[earlier].name == name):
             return earlier
         if (source, name) not in self.camera_ids:
             self.camera_ids[source, name] = cameras.named(self.db, source, name)
         return self.camera_ids[source, name]
 
-    def add_crop(self, key: str, file: int, path: str, given: Given, exif: Origin) -> int:
+    def add_crop(self, key: str, file: int, path: str, given: Given, exif: Given) -> int:
         """The whole picture of a new file. A CSV file outranks names, and names outrank EXIF."""
-        origin = given.over(self.named(path)).over(self.as_given(path, exif))
+        origin = given.over(named(self.sources, path)).over(exif)
         crop = StoredCrop(0, key, file, True, self.camera(path, origin.camera), origin.time, origin.track)
         return crops.add(self.db, crop)
 
-    def claim(self, row: StoredPath) -> tuple[int, bool, int]:
-        return CLAIMS.index(PathState(row.state)), sources.owner(self.sources, row.path) in self.unplugged, row.id
+    def follow_move(self, sha256: str) -> list[Copy]:
+        """A file's copies. If it has just turned up at a new path, it has left those where it is no longer found."""
+        copies = copies_of(self.db, self.sources, sha256)
+        left = [copy for copy in copies if copy.row.state != PathState.PRESENT]
+        arrived = [copy for copy in copies if copy.row.id > self.last_known_path and copy not in left]
+        if not (left and arrived):
+            return copies
+        given = arrived[0].given
+        for copy in left:
+            given = given.over(copy.given)
+            files.delete_path(self.db, copy.row.id)
+        files.give(self.db, arrived[0].row.id, given)
+        return copies_of(self.db, self.sources, sha256)
 
-    def choose_path(self, sha256: str) -> tuple[StoredPath, Given]:
-        """The path that speaks for a file, and all that CSV files said of it. Paths that it has left are forgotten."""
-        speaking, *others = sorted(files.paths_of(self.db, sha256), key=self.claim)
-        given = own = files.given_to(self.db, speaking.id)
-        for row in others:
-            given = given.over(files.given_to(self.db, row.id))
-            if speaking.state == PathState.PRESENT and row.state != PathState.PRESENT:
-                files.delete_path(self.db, row.id)
-        if given != own:
-            files.give(self.db, speaking.id, given)
-        return speaking, given
+    def claim(self, copy: Copy) -> tuple[int, bool]:
+        """The path that is shown is one where the file can be found."""
+        return CLAIMS.index(PathState(copy.row.state)), sources.owner(self.sources, copy.row.path) in self.unplugged
+
+    def kept(self, crop: StoredCrop, path: str) -> StoredCrop:
+        """What was known of a crop, without what a pattern said that has been replaced."""
+        if self.earlier_sources is None:
+            return crop
+        said = named(self.earlier_sources, path)
+        return crop._replace(
+            camera=None if said.camera else crop.camera,
+            time=None if said.time else crop.time,
+            track=None if said.track else crop.track,
+        )
 
     def settle(self, sha256: str, afresh: bool = False) -> None:
         """Bring a file's crops into line with its paths.
 
-        What is known of a picture follows it to a new name, unless that name says otherwise. `afresh` forgets what
-        earlier names and patterns said.
+        What is known of a picture follows it to a new name, unless that name says otherwise.
+        `afresh` trusts none of that.
         """
         file = files.find(self.db, sha256)
         if not file:
             return
-        speaking, origin = self.choose_path(sha256)
-        if afresh or speaking.id != file.path:
-            origin = origin.over(self.named(speaking.path))
-            files.set_speaking_path(self.db, file.id, speaking.id)
-        if afresh:
-            origin = origin.over(self.as_given(speaking.path, Origin(file.exif_camera, file.exif_time)))
+        copies = self.follow_move(sha256)
+        path = copies[0].row.path
+        origin = copies[0].says
+        exif = as_stored(self.sources, path, Origin(file.exif_camera, file.exif_time))
+        shown = min(copies, key=self.claim).row
+        if shown.id != file.path:
+            files.set_speaking_path(self.db, file.id, shown.id)
         for crop in crops.in_file(self.db, file.id):
-            camera = self.camera(speaking.path, origin.camera, crop.camera)
-            earlier = StoredCrop(0, "", 0, False, None, None, None) if afresh else crop
-            is_live = speaking.state in files.LIVE
+            kept = crop._replace(camera=None, time=None, track=None) if afresh else self.kept(crop, path)
+            camera = self.camera(path, origin.camera, None if afresh else crop.camera) or kept.camera
+            is_live = shown.state in files.LIVE
             settled = crop._replace(
                 listed=is_live and features.has(self.db, self.model, crop.id),
-                camera=camera or earlier.camera,
-                time=origin.time or earlier.time,
-                track=(origin.track or earlier.track) if crop.key == sha256 else None,
+                camera=camera or self.camera(path, exif.camera, crop.camera),
+                time=origin.time or kept.time or exif.time,
+                track=(origin.track or kept.track) if crop.key == sha256 else None,
             )
-            if settled != crop:
+            if settled.camera != crop.camera:
+                self.successors[crop.camera].add(settled.camera)
+            if afresh or settled != crop:
                 crops.change(self.db, settled, afresh)
             elif is_live and not settled.listed:
                 state.gallery_changed(self.db)  # so that its features are made
+
+    def hand_on_clocks(self) -> None:
+        """A camera whose crops all went to one new camera has only been renamed, so its clock goes with them."""
+        now = cameras.read_all(self.db)
+        in_gallery = cameras.crop_counts(self.db) if self.successors else {}
+        for id, (successor, *others) in self.successors.items():
+            old = now.get(id or 0)
+            new = now.get(successor or 0)
+            is_renamed = not others and id not in in_gallery and successor not in self.earlier_cameras
+            if old and new and is_renamed and (old.zone or old.offset):
+                cameras.set_clock(self.db, new.id, old.zone, old.offset)
+                log.append(self.db, events.ClockSet(new.name, old.zone, old.offset, new.id))

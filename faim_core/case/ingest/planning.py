@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from faim_core.case.folder import CaseFolder
-from faim_core.case.ingest.origins import named_origin
 from faim_core.case.paths import PathLike, resolved, within
 from faim_core.case.records.base import Record
+from faim_core.case.records.copies import named_origin
 from faim_core.case.store import files, sources
 from faim_core.case.store.files import PathState
 from faim_core.case.store.sources import Source

@@ -17,6 +17,8 @@ from faim_core.case.records.keys import Box, crop_key, hash_in
 from faim_core.case.records.originals import read_original
 from faim_core.case.records.settings import stored_folder
 from faim_core.case.records.sweeping import sweep, unfinished_erasure
+from faim_core.case.records.verification import marked_files
+from faim_core.case.store import cameras as camera_rows
 from faim_core.case.store import crops, erased, files, integrity, sightings, sources, state
 from faim_core.case.store.connections import transaction
 from faim_core.case.store.files import PathState, StoredPath
@@ -43,6 +45,8 @@ def drop_offline(case: CaseFolder, given: Sequence[PathLike], job: Job) -> int:
             rows = droppable(db, folders)
             if not rows:
                 raise FaimError("No file there is offline, so nothing was dropped. Refresh the folder first.")
+            marked = marked_files(db)  # that one of these was replaced is never dropped, or the case would verify again
+            rows = [row for row in rows if row.state != PathState.REPLACED or row.sha256 not in marked]
             mentioned = {
                 hash_in(each.key) for entry in log.entries(db, events.Event) for each in entry.event.mentions()
             }
@@ -54,6 +58,7 @@ def drop_offline(case: CaseFolder, given: Sequence[PathLike], job: Job) -> int:
             origins = Origins(db)
             hashes = {row.sha256 for row in rows if row.sha256}
             for sha256 in job.each("Dropping", hashes, len(hashes)):
+                files.forget_dropped_copies(db, sha256)
                 origins.settle(sha256)
                 if sha256 not in mentioned and all(
                     row.state == PathState.DROPPED for row in files.paths_of(db, sha256)
@@ -125,6 +130,8 @@ def repair(case: CaseFolder, job: Job) -> int:
     with case.changing() as db:
         with transaction(db):
             job.step("Checking the case")
+            for camera in integrity.damaged(db, "cameras"):
+                camera_rows.mend_name(db, camera)
             misplaced = integrity.damaged(db, "crops")
             misjoined = integrity.damaged(db, "sightings")
             unusable = {id for table in ("features", "thumbnails") for id in integrity.damaged(db, table)}
@@ -134,9 +141,7 @@ def repair(case: CaseFolder, job: Job) -> int:
                 sightings.dissolve_all(db)  # what they were joined to cannot be known
             origins = Origins(db)
             for crop in crops.by_id(db, {*misplaced, *unusable}):
-                is_misplaced = crop.id in misplaced
-                crops.change(db, crop._replace(camera=None) if is_misplaced else crop, afresh=is_misplaced)
-                origins.settle(hash_in(crop.key), afresh=is_misplaced)
+                origins.settle(hash_in(crop.key), afresh=crop.id in misplaced)
             count = len({*misplaced, *misjoined, *unusable})
             if count:
                 state.gallery_changed(db)

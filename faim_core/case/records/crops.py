@@ -35,6 +35,8 @@ class Crop(Record, frozen=True):
     clock: Clock = Clock()
     seconds: float | None = None  # into its video
     stamp: tuple[int, int] = (-1, -1)  # its file's size and time of change when it was hashed
+    copies: int = 1  # how many paths its file has
+    damaged: bool = False  # its record is, so its camera and time are given as unknown
 
     @property
     def sha256(self) -> str:
@@ -54,6 +56,10 @@ def read_by_id(db: Connection, ids: Iterable[int]) -> dict[int, Crop]:
     cameras = Cameras(db)
 
     def make(row: crops.CropDetails) -> Crop:
+        camera = cameras.stored.get(row.camera or 0)
+        damaged = row.is_damaged or bool(camera and camera.is_damaged)
+        if damaged:
+            row = row._replace(camera=None, time=None)
         clock = cameras.clock(row.camera)
         size = box_in(row.key) or row
         return Crop(
@@ -70,6 +76,8 @@ def read_by_id(db: Connection, ids: Iterable[int]) -> dict[int, Crop]:
             clock=clock,
             seconds=row.seconds,
             stamp=(row.size, row.modified),
+            copies=row.copies,
+            damaged=damaged,
         )
 
     return {row.id: make(row) for row in crops.details_by_id(db, ids)}

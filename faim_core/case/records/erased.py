@@ -12,6 +12,7 @@ from faim_core.case.paths import within
 from faim_core.case.records.keys import hash_in
 
 GONE = "[erased]"
+DISTINCT_STEM = re.compile(r"((?=.*\d)(?=.*[^\d].*\.).{8,})\.\w+")
 NAME_ENDS = r"(?![\w/\\-]|\.\w)"
 
 
@@ -47,20 +48,34 @@ class Erased:
     def folder(self, path: str) -> str:
         return GONE if self.covers(path) else path
 
+    def path(self, path: str) -> str:
+        """Of a picture that stays, but once was in an erased folder."""
+        return f"{GONE}/{endings(path)[-1]}" if self.covers(path) else path
+
     @cached_property
     def paths_by_name(self) -> dict[str, list[str]]:
+        """By their names, and by their names without the ending where that is no word or plain number."""
         grouped = defaultdict(list)
         for path in self.paths:
-            grouped[endings(path)[-1]].append(path)
+            name = endings(path)[-1]
+            grouped[name].append(path)
+            if stem := DISTINCT_STEM.fullmatch(name):
+                grouped[stem[1]].append(path)
         return grouped
 
     def mention_start(self, text: str, end: int, name: str) -> int | None:
         """Where a mention of an erased file starts, given where its name ends. None if it may mean something else."""
-        fitting = [each for path in self.paths_by_name[name] for each in endings(path) if text.endswith(each, 0, end)]
-        mention = max(fitting, key=len)
+        fitting = {
+            each.removesuffix(suffix): suffix
+            for path in self.paths_by_name[name]
+            for suffix in [endings(path)[-1].removeprefix(name)]
+            for each in endings(path)
+        }
+        mention = max((each for each in fitting if text.endswith(each, 0, end)), key=len)
         start = end - len(mention)
-        is_plain_word = mention == name and "." not in name
-        if is_plain_word or not stands_alone(text, start) or self.names_another_file(mention):
+        in_full = mention + fitting[mention]
+        is_plain_word = mention == name and "." not in in_full
+        if is_plain_word or not stands_alone(text, start) or self.names_another_file(in_full):
             return None
         return start
 

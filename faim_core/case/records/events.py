@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
 from msgspec.structs import replace
@@ -144,11 +145,17 @@ class Naming(Event, frozen=True):
 
 
 def result_without(result: Result, erased: Erased) -> Result:
-    routes = {
-        name: replace(route, chains=tuple(chain for chain in route.chains if not any(map(erased.holds, chain.crops))))
-        for name, route in result.routes.items()
-    }
-    return replace(result, others=tuple(key for key in result.others if not erased.holds(key)), routes=routes)
+    routes = {}
+    for name, route in result.routes.items():
+        kept = [chain for chain in route.chains if not any(map(erased.holds, chain.crops))]
+        chains = [replace(chain, intermediaries=tuple(map(erased.path, chain.intermediaries))) for chain in kept]
+        routes[name] = replace(route, chains=tuple(chains))
+    others = tuple(key for key in result.others if not erased.holds(key))
+    return replace(result, path=Path(erased.path(str(result.path))), others=others, routes=routes)
+
+
+def image_without(image: QueryRecord | None, erased: Erased) -> QueryRecord | None:
+    return None if not image or erased.holds(image.key) else replace(image, path=erased.path(image.path))
 
 
 class SearchMade(Event, frozen=True, kw_only=True):
@@ -177,7 +184,7 @@ class SearchMade(Event, frozen=True, kw_only=True):
 
     def without(self, erased: Erased) -> Self:
         """A ranking goes with any picture of its query, since the picture's features could be worked out from it."""
-        images = tuple(None if not image or erased.holds(image.key) else image for image in self.images)
+        images = tuple(image_without(image, erased) for image in self.images)
         kept = [result for result in self.results if all(images) and not erased.holds(result.crop)]
         only = self.settings.only
         camera = GONE if only.camera and erased.holds_camera(self.camera_id, only.camera) else only.camera
@@ -187,7 +194,11 @@ class SearchMade(Event, frozen=True, kw_only=True):
             images=images,
             settings=replace(self.settings, only=only),
             results=tuple(result_without(result, erased) for result in kept),
-            leftovers=tuple(mention for mention in self.leftovers if all(images) and not erased.holds(mention.key)),
+            leftovers=tuple(
+                mention
+                for mention in self.leftovers
+                if all(images) and not (erased.holds(mention.key) or erased.covers(mention.path or ""))
+            ),
         )
 
 
@@ -213,7 +224,7 @@ class VerdictGiven(Event, frozen=True, kw_only=True):
             return replace(self, crops=(), path=None, verdict=None, note="")
         if crops[0] != self.crops[0]:
             return replace(self, crops=crops, path=None, note="")
-        return replace(self, crops=crops, note=erased.text(self.note))
+        return replace(self, crops=crops, path=self.path and erased.path(self.path), note=erased.text(self.note))
 
 
 class Undo(Event, frozen=True):

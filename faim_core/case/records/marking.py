@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from faim_core.case.paths import PathLike, spellings
 from faim_core.case.records import log, naming_crops
 from faim_core.case.records.base import Record
-from faim_core.case.records.crops import Crop
+from faim_core.case.records.crops import Crop, read_by_key
 from faim_core.case.records.events import Event, SearchMade, Undo, VerdictGiven
 from faim_core.case.records.keys import hash_in, is_key
 from faim_core.case.records.results import Result
 from faim_core.case.records.subjects import checked_name, find_subject, search_entry, undone_entries
-from faim_core.case.records.verdicts import VERDICTS
+from faim_core.case.records.verdicts import VERDICTS, standing_entries
 from faim_core.case.store import files
 from faim_core.case.store import log as log_rows
 from faim_core.case.store.sql import Connection
@@ -47,22 +48,56 @@ def hash_meant(db: Connection, path: PathLike, shown: Iterable[tuple[str, str]])
     return naming_crops.only_one(path, hashes, "nothing was done")
 
 
-def find_sighting(db: Connection, name: CropName, search: SearchMade) -> tuple[str, ...]:
-    """The crops that the search listed with the named one, which comes first."""
-    key = key_of(name)
-    if key:
-        fitting = {result.rank: key for result in search.results if key in result.sighting}
-    else:
-        sha256 = hash_meant(db, str(name), [(result.crop, str(result.path)) for result in search.results])
-        fitting = {result.rank: own for result in search.results for own in result.sighting if hash_in(own) == sha256}
-    if len(fitting) > 1:
+def find_crop(db: Connection, name: CropName) -> Crop:
+    if isinstance(name, Crop):
+        return name
+    key = key_of(name) or hash_meant(db, str(name), []) or ""
+    crop = read_by_key(db, [key]).get(key)
+    if not crop:
+        raise FaimError(f"{key_of(name) or name} is no crop of this case. Check the path or key.")
+    return crop
+
+
+class Shown(NamedTuple):
+    """Crops that a reviewer was shown as one sighting."""
+
+    search: int
+    crops: tuple[str, ...]
+
+
+def named_among(shown: list[Shown], key: str | None, sha256: str | None, name: CropName) -> Shown | None:
+    """The one that holds the named crop, with that crop first."""
+    fitting = {each: own for each in shown for own in each.crops if own == key or hash_in(own) == sha256}
+    if len(set(fitting.values())) > 1:
         raise FaimError(f"{name} stands for {len(fitting)} sightings. Give the key of the crop that you mean.")
-    for result in search.results:
-        if named := fitting.get(result.rank):
-            return named, *(other for other in result.sighting if other != named)
-    raise FaimError(
-        f"{key or name} is no candidate of search {search.search}. Name another search, or list more results."
-    )
+    for each, own in reversed(fitting.items()):
+        return each._replace(crops=(own, *(other for other in each.crops if other != own)))
+    return None
+
+
+def find_sighting(db: Connection, name: CropName, search: SearchMade) -> Shown:
+    """As the search listed it. A verdict can also be changed when the search no longer lists its sighting."""
+    key = key_of(name)
+    paths = [(result.crop, str(result.path)) for result in search.results]
+    sha256 = None if key else hash_meant(db, str(name), paths)
+    found = named_among([Shown(search.search, result.sighting) for result in search.results], key, sha256, name)
+    if not found:
+        standing = standing_entries(db, search.subject).items()
+        found = named_among([Shown(entry.event.search, tuple(keys)) for entry, keys in standing], key, sha256, name)
+    if not found:
+        raise FaimError(
+            f"{key or name} is no candidate of search {search.search}. Name another search, or list more results."
+        )
+    return found
+
+
+def search_that_gave(db: Connection, result: Result) -> int:
+    """The latest that listed this very result, so that its verdict never goes to another subject."""
+    wanted = (result.crop, result.rank, result.distance)
+    for entry in log.entries(db, SearchMade, newest_first=True):
+        if any((each.crop, each.rank, each.distance) == wanted for each in entry.event.results):
+            return entry.event.search
+    raise FaimError(f"No search of this case lists that result for {result.path}. Name its search.")
 
 
 def mark(
@@ -70,14 +105,16 @@ def mark(
 ) -> VerdictGiven:
     if verdict not in (*VERDICTS, None):
         raise FaimError(f"There is no verdict {verdict}. Choose {', '.join(VERDICTS)}.")
+    if number is None and isinstance(name, Result):
+        number = search_that_gave(db, name)
     search = search_entry(db, number).event
-    crops = find_sighting(db, name, search)
+    shown = find_sighting(db, name, search)
     logged = {result.crop: str(result.path) for result in search.results}
     given = VerdictGiven(
-        search=search.search,
+        search=shown.search,
         subject=search.subject,
-        crops=crops,
-        path=files.speaking_path(db, hash_in(crops[0])) or logged.get(crops[0]),
+        crops=shown.crops,
+        path=files.speaking_path(db, hash_in(shown.crops[0])) or logged.get(shown.crops[0]),
         verdict=verdict,
         note=str(note),
         reviewer=log.operator() if reviewer is None else checked_name(reviewer, "reviewer"),

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from faim_core.case.records.crops import Crop, Original
+from faim_core.case.records.copies import copies_disagree
+from faim_core.case.records.crops import ORIGINAL_WARNINGS, Crop, Original
 from faim_core.case.store import crops, files
 from faim_core.case.store.sql import Connection
 from faim_core.intake.discovery import UnreadableImageError, read_bytes, stamp_of
@@ -46,3 +48,16 @@ def quick_check(crop: Crop) -> Original:
     if stamp_of(crop.path) == crop.stamp and crop.state == files.PathState.PRESENT:
         return "intact"
     return read_original([str(crop.path)], crop.sha256).original
+
+
+def origin_warnings(db: Connection, crop: Crop) -> Iterator[str]:
+    if crop.damaged:
+        yield "Its stored camera or time is damaged, so both are given as unknown. Repair the case."
+    if crop.copies > 1 and copies_disagree(db, crop.sha256):
+        yield "An identical file gives another camera or time, so these are in doubt."
+
+
+def crop_warnings(db: Connection, crop: Crop) -> tuple[str, ...]:
+    """All that must be said wherever a crop is put forward as evidence."""
+    original = quick_check(crop)
+    return *([] if original == "intact" else [ORIGINAL_WARNINGS[original]]), *origin_warnings(db, crop)

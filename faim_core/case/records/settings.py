@@ -47,6 +47,8 @@ class Filter(Record, frozen=True):
         source = stored_folder(self.source, sources) if self.source else None
         start = wall_time(self.start, "00:00:00")
         end = wall_time(self.end, "23:59:59")
+        if start and end and start > end:
+            raise InputError(f"The start, {start}, is after the end, {end}. Swap them.")
         return replace(self, source=source, start=start, end=end)
 
 

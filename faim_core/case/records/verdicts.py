@@ -10,6 +10,7 @@ from faim_core.case.records import log
 from faim_core.case.records.base import Record
 from faim_core.case.records.crops import Crop, read_by_key
 from faim_core.case.records.events import SearchMade, VerdictGiven
+from faim_core.case.records.originals import crop_warnings
 from faim_core.case.records.results import QueryRecord
 from faim_core.case.records.subjects import SubjectSearches, comparable, list_subjects, undone_entries
 from faim_core.case.store import log as log_rows
@@ -29,6 +30,7 @@ class Verdict(Record, frozen=True):
     entry: int  # in the log
     crops: tuple[str, ...]  # the keys that it still covers
     crop: Crop  # the first of them
+    warnings: tuple[str, ...] = ()  # about that crop
 
     def is_by(self, reviewer: str) -> bool:
         return comparable(self.reviewer) == comparable(reviewer)
@@ -69,7 +71,8 @@ def standing_entries(db: Connection, subject: int | None) -> dict[log.Entry[Verd
 def current_verdicts(db: Connection, subject: int | None = None) -> list[Verdict]:
     """That subject's, or everyone's, in the order in which they were given."""
     standing = standing_entries(db, subject)
-    crops = read_by_key(db, [keys[0] for keys in standing.values()])
+    crops = {keys[0]: Crop(keys[0], Path(entry.event.path or "")) for entry, keys in standing.items()}
+    crops |= read_by_key(db, crops)
     return [
         Verdict(
             subject=entry.event.subject or 0,
@@ -81,7 +84,8 @@ def current_verdicts(db: Connection, subject: int | None = None) -> list[Verdict
             time=entry.time,
             entry=entry.id,
             crops=tuple(keys),
-            crop=crops.get(keys[0]) or Crop(keys[0], Path(entry.event.path or "")),
+            crop=crops[keys[0]],
+            warnings=crop_warnings(db, crops[keys[0]]),
         )
         for entry, keys in standing.items()
     ]

@@ -136,6 +136,7 @@ class Originals:
         self.rows = [row for row in rows if not row.path.startswith(unplugged)]
         self.unchecked = [row for row in rows if row.path.startswith(unplugged)]
         self.marked = marked
+        self.sound: set[str] = set()  # those of them that were found intact
         self.checked = 0
         self.problems: list[str] = []
 
@@ -150,13 +151,16 @@ class Originals:
             elif actual != row.sha256:
                 rests = ", and a verdict rests on what it held" if row.sha256 in self.marked else ""
                 self.problems.append(f"{row.path} has been altered{rests}.")
+            elif actual in self.marked:
+                self.sound.add(actual)
 
     def warnings(self) -> Iterator[str]:
         if self.unchecked:
             yield f"Not checked, since they are missing or offline: {counted(len(self.unchecked), 'original')}."
-        yield from (
-            f"A verdict rests on {row.path}, which is offline." for row in self.unchecked if row.sha256 in self.marked
-        )
+        out_of_reach = self.marked - self.sound
+        for row in self.unchecked:
+            if row.sha256 in out_of_reach:
+                yield f"A verdict rests on {row.path}, which is offline."
 
 
 def marked_files(db: Connection) -> set[str]:

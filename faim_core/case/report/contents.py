@@ -11,14 +11,13 @@ from faim_core.case.folder import CaseFolder
 from faim_core.case.records import log
 from faim_core.case.records.crops import ORIGINAL_WARNINGS, Crop, read_by_key
 from faim_core.case.records.events import Erasure, SearchMade
-from faim_core.case.records.originals import paths_for, read_original
+from faim_core.case.records.originals import origin_warnings, paths_for, read_original
 from faim_core.case.records.results import Result
 from faim_core.case.records.status import Status, read_status
 from faim_core.case.records.subjects import find_subject, list_subjects, undone_entries
 from faim_core.case.records.verdicts import Verdict, current_verdicts
 from faim_core.case.records.verification import record_problems
-from faim_core.case.search.saved import as_of_now, known_crops, search_warnings
-from faim_core.case.store import crops as crop_rows
+from faim_core.case.search.saved import as_of_now, known_crops, search_warnings, settings_now
 from faim_core.case.store import state
 from faim_core.case.store.sql import Connection
 from faim_core.jobs import Job
@@ -69,15 +68,13 @@ class Contents:
 def frame_warnings(db: Connection, frames: list[Crop]) -> list[str]:
     """Each original is hashed now, whatever the last refresh found."""
     warnings = []
-    damaged = crop_rows.damaged_among(db, [crop.id for crop in frames])
     for crop in frames:
         original = read_original([str(crop.path)], crop.sha256).original
         if original != "intact":
             elsewhere = read_original(paths_for(db, crop), crop.sha256).original == "intact"
             warning = "This path no longer holds it, but a copy in the case's sources does."
             warnings.append(f"{crop.path}: {warning if elsewhere else ORIGINAL_WARNINGS[original]}")
-        if crop.id in damaged:
-            warnings.append(f"{crop.path}: Its stored camera or time is damaged, and may be wrong.")
+        warnings += [f"{crop.path}: {warning}" for warning in origin_warnings(db, crop)]
     return warnings
 
 
@@ -86,7 +83,7 @@ def gather_marked(db: Connection, verdict: Verdict, made: SearchMade) -> Marked:
     crops = known_crops(db, results)
     known = {verdict.crop.key: verdict.crop} | crops | read_by_key(db, verdict.crops)
     frames = [known[key] for key in verdict.crops if key in known]
-    result = as_of_now(results[0], crops) if results else None
+    result = as_of_now(db, results[0], crops) if results else None
     return Marked(verdict, frames, result, crops, frame_warnings(db, frames))
 
 
@@ -103,7 +100,7 @@ def gather(case: CaseFolder, db: Connection, wanted: str | int | None, show_inte
         made = entry.event
         shown |= {image.key for image in made.images if image}
         searched = Searched(
-            made=replace(made, results=()),
+            made=replace(made, results=(), settings=settings_now(db, entry)),
             time=entry.time,
             operator=entry.operator,
             faim=entry.faim,

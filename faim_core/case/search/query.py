@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def checked_box(box: Sequence[int]) -> Box:
-    if len(box) != len(Box._fields) or any(int(number) != number for number in box):
+    if not isinstance(box, Sized) or len(box) != len(Box._fields) or any(int(number) != number for number in box):
         raise FaimError(f"{box} is not a box. Give left, top, width and height in whole pixels.")
     return Box(*map(int, box))
 

@@ -13,11 +13,11 @@ from faim_core.case.folder import CaseFolder
 from faim_core.case.records.cameras import Cameras
 from faim_core.case.records.crops import Crop, gallery_ids, read_by_id
 from faim_core.case.records.events import SearchMade
+from faim_core.case.records.originals import crop_warnings
 from faim_core.case.records.results import Chain, QueryRecord, Result, Route
 from faim_core.case.records.settings import Filter, Settings
 from faim_core.case.search.gallery import Gallery
 from faim_core.case.search.query import Still
-from faim_core.case.search.saved import result_warnings
 from faim_core.case.store import crops, erased, sightings, state
 from faim_core.case.store.sql import Connection
 from faim_core.case.stored_features import StoredFeatures
@@ -70,7 +70,9 @@ def make_route(route: hits.Route, by_row: dict[int, Crop], pictures: list[int]) 
     return Route(route.feasibility, route.distance, tuple(chains))
 
 
-def make_result(rank: int, hit: hits.Hit, crop: Crop, others: list[str], routes: dict[str, Route]) -> Result:
+def make_result(
+    db: Connection, rank: int, hit: hits.Hit, crop: Crop, others: list[str], routes: dict[str, Route]
+) -> Result:
     return Result(
         rank=rank,
         crop=crop.key,
@@ -87,7 +89,7 @@ def make_result(rank: int, hit: hits.Hit, crop: Crop, others: list[str], routes:
         outfit_penalty=hit.outfit_penalty,
         camera=crop.camera,
         time=crop.time,
-        warnings=result_warnings(crop),
+        warnings=crop_warnings(db, crop),
         routes=routes,
     )
 
@@ -148,7 +150,7 @@ class Ranker:
             crop = by_row[hit.index]
             others = [key for key in sightings.keys_with(db, crop.id) if key != crop.key and key not in left_out]
             routes = {name: make_route(route, by_row, pictures) for name, route in hit.routes.items()}
-            results.append(make_result(rank, hit, crop, others, routes))
+            results.append(make_result(db, rank, hit, crop, others, routes))
         made = SearchMade(
             search=0,
             subject=0,

@@ -9,9 +9,9 @@ from faim_core.case.records import events, log
 from faim_core.case.records.base import Record
 from faim_core.case.records.results import GalleryState, Result
 from faim_core.case.records.subjects import search_entry
-from faim_core.case.search.ranking import Ranker
 from faim_core.case.search.requests import logged_stills
 from faim_core.case.search.saved import settings_now
+from faim_core.case.search.searcher import Searcher
 from faim_core.case.store import log as log_rows
 from faim_core.errors import FaimError
 
@@ -70,10 +70,11 @@ def reasons(then: GalleryState, now: GalleryState, since: set[str]) -> Iterator[
         yield "Nothing logged explains it. The machine or FAIM's version differs, or the log was altered."
 
 
-def replay(ranker: Ranker, number: int) -> Replayed:
+def replay(ranker: Searcher, number: int) -> Replayed:
     case = ranker.case
     if not case.read_only:
-        case.upgrade()
+        with case.connection() as db:
+            ranker.catch_up(db)
     with case.reading() as db:
         entry = search_entry(db, number)
         then = entry.event

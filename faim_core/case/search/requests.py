@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from faim_core.case.paths import spellings
 from faim_core.case.records import naming_crops
 from faim_core.case.records.erased import GONE
 from faim_core.case.records.marking import CropName, hash_meant, key_of
@@ -69,8 +70,9 @@ def without_pictures(stills: list[Still], unwanted: Sequence[Reference]) -> list
     for picture in unwanted:
         key = picture.key if isinstance(picture, Still) else key_of(picture)
         hashes = set() if key else naming_crops.on_disk_at(str(picture))
+        names = [] if key else [str(picture), *spellings(str(picture))]
         kept = [
-            each for each in stills if each.key != key and each.sha256 not in hashes and str(each.path) != str(picture)
+            each for each in stills if each.key != key and each.sha256 not in hashes and str(each.path) not in names
         ]
         if len(kept) == len(stills):
             raise FaimError(f"{key or picture} is not a picture of that query. Name one that is.")

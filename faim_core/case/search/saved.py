@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from faim_core.case.paths import moved
 from faim_core.case.records import log
 from faim_core.case.records.cameras import Cameras
-from faim_core.case.records.crops import ORIGINAL_WARNINGS, Crop, read_by_key
+from faim_core.case.records.crops import Crop, read_by_key
 from faim_core.case.records.erased import GONE
 from faim_core.case.records.events import CameraMerge, Relink, SearchMade
-from faim_core.case.records.originals import quick_check
+from faim_core.case.records.originals import crop_warnings
 from faim_core.case.records.results import WEAK, GalleryState, Result
 from faim_core.case.records.settings import Settings
 from faim_core.case.records.subjects import search_entry
@@ -67,11 +67,6 @@ def search_warnings(made: SearchMade) -> Iterator[str]:
         yield QUERY_ERASED
 
 
-def result_warnings(crop: Crop) -> tuple[str, ...]:
-    original = quick_check(crop)
-    return () if original == "intact" else (ORIGINAL_WARNINGS[original],)
-
-
 def known_crops(db: Connection, results: tuple[Result, ...]) -> dict[str, Crop]:
     """A crop that formats 1 and 2 dropped is known from the log alone."""
     paths = {key: path for result in results for key, path in result.pictured()}
@@ -80,7 +75,7 @@ def known_crops(db: Connection, results: tuple[Result, ...]) -> dict[str, Crop]:
     return {key: known.get(key) or Crop(key, Path(path)) for key, path in paths.items()}
 
 
-def as_of_now(result: Result, crops: Mapping[str, Crop]) -> Result:
+def as_of_now(db: Connection, result: Result, crops: Mapping[str, Crop]) -> Result:
     routes = {}
     for name, route in result.routes.items():
         chains = [
@@ -89,7 +84,7 @@ def as_of_now(result: Result, crops: Mapping[str, Crop]) -> Result:
         routes[name] = replace(route, chains=tuple(chains))
     crop = crops[result.crop]
     return replace(
-        result, path=crop.path, camera=crop.camera, time=crop.time, warnings=result_warnings(crop), routes=routes
+        result, path=crop.path, camera=crop.camera, time=crop.time, warnings=crop_warnings(db, crop), routes=routes
     )
 
 
@@ -101,7 +96,7 @@ def settings_now(db: Connection, entry: log.Entry[SearchMade]) -> Settings:
         for relink in log.entries(db, Relink):
             if relink.id > entry.id:
                 only = replace(only, source=moved(str(only.source), relink.event.old, relink.event.new))
-    if only.camera:
+    if only.camera and only.camera != GONE:
         known = Cameras(db)
         camera = entry.event.camera_id or known.first_named(only.camera)
         for merge in log.entries(db, CameraMerge):
@@ -113,6 +108,6 @@ def settings_now(db: Connection, entry: log.Entry[SearchMade]) -> Settings:
 def open_search(db: Connection, number: int | None) -> Search:
     entry = search_entry(db, number)
     crops = known_crops(db, entry.event.results)
-    results = tuple(as_of_now(result, crops) for result in entry.event.results)
+    results = tuple(as_of_now(db, result, crops) for result in entry.event.results)
     made = replace(entry.event, results=results, settings=settings_now(db, entry))
     return Search.of(made, [open_record(db, record) for record in made.images], crops)

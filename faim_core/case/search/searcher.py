@@ -18,8 +18,8 @@ from faim_core.case.search.gallery import basis_of
 from faim_core.case.search.query import Still
 from faim_core.case.search.ranking import Ranked, Ranker
 from faim_core.case.search.saved import Search
+from faim_core.case.store import cameras, state, stills
 from faim_core.case.store import log as log_rows
-from faim_core.case.store import state, stills
 from faim_core.case.store.connections import snapshot, transaction
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
@@ -33,6 +33,15 @@ class Request(NamedTuple):
     refines: int | None = None
 
 
+def with_plain_camera(db: Connection, made: SearchMade) -> SearchMade:
+    """SOURCE/NAME would keep a source's name past its erasure. The camera's id says which one it is."""
+    if not made.camera_id:
+        return made
+    camera = cameras.read_all(db).get(made.camera_id)
+    only = replace(made.settings.only, camera=camera.name) if camera else made.settings.only
+    return replace(made, settings=replace(made.settings, only=only))
+
+
 def record(db: Connection, request: Request, ranked: Ranked) -> SearchMade:
     number = log_rows.count(db, SearchMade.action) + 1
     known = None if request.subject is None else subject_named(db, request.subject)
@@ -41,7 +50,7 @@ def record(db: Connection, request: Request, ranked: Ranked) -> SearchMade:
     for still in request.stills:
         stills.keep(db, still.data_hash, still.data)
     made = replace(ranked.made, search=number, subject=known.id if known else number, refines=request.refines)
-    log.append(db, made)
+    log.append(db, with_plain_camera(db, made))
     return made
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from faim_core.case.paths import within
 from faim_core.case.store import sources
 from faim_core.case.store.sources import Source
-from faim_core.case.store.sql import Connection, column, insert, select, update, value
+from faim_core.case.store.sql import Connection, checksum, column, insert, select, update, value
 
 WITH_SOURCE = """FROM (SELECT *, (SELECT min(source) FROM camera_names WHERE camera = id AND name = cameras.name)
     AS source, EXISTS (SELECT 1 FROM crops WHERE listed IN (0, 1) AND camera = cameras.id) AS used FROM cameras)"""
@@ -20,6 +20,11 @@ class StoredCamera(NamedTuple):
     offset: int
     source: int | None  # the first that named it
     used: bool  # whether any crop is from it
+    checksum: int | None
+
+    @property
+    def is_damaged(self) -> bool:
+        return checksum(self.name) != self.checksum
 
 
 def read_all(db: Connection) -> dict[int, StoredCamera]:
@@ -48,6 +53,14 @@ def named(db: Connection, source: Source, name: str) -> int:
     camera = add(db, name)
     add_name(db, around[0].id, name, camera)
     return int(camera)
+
+
+def mend_name(db: Connection, camera: int) -> None:
+    """From the name that a source knows it by, if its checksum vouches for one."""
+    stored = value(db, "SELECT checksum FROM cameras WHERE id = :id", id=camera)
+    for name in column(db, "SELECT name FROM camera_names WHERE camera = :id", id=camera):
+        if checksum(name) == stored:
+            update(db, "cameras", camera, name=name)
 
 
 def set_clock(db: Connection, camera: int, zone: str | None, offset: int) -> None:

@@ -19,7 +19,7 @@ PRAGMAS = "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_stor
 WAIT = 60  # seconds, for another program's transaction
 NO_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
 DISK = "Free some space on its disk, or check the disk. Nothing that was confirmed is lost."
-DAMAGED = "It is damaged, and `faim verify` says where. A copy would lack all that was done or erased since."
+DAMAGED = "It is damaged. Keep it, and mind that an earlier copy lacks all that was done or erased since."
 REMEDIES = {
     sqlite3.SQLITE_FULL: DISK,
     sqlite3.SQLITE_IOERR: DISK,

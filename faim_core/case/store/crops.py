@@ -52,9 +52,19 @@ class CropDetails(NamedTuple):
     size: int
     modified: int
     reliability: float | None
+    copies: int  # how many paths its file has
+    file: int
+    listed: int
+    track: int | None
+    checksum: int | None
+
+    @property
+    def is_damaged(self) -> bool:
+        return checksum(*[getattr(self, name) for name in CHECKED["crops"]]) != self.checksum
 
 
 DETAILS = """FROM (SELECT crops.id, key, seconds, camera, time, width, height, paths.path, state, size, modified,
+    crops.file, listed, track, checksum, (SELECT count(*) FROM paths WHERE file = crops.file) AS copies,
     (SELECT reliability FROM features WHERE crop = crops.id AND model = :model) AS reliability
     FROM crops JOIN files ON files.id = crops.file JOIN paths ON paths.id = files.path)"""
 

@@ -92,6 +92,10 @@ def speaking_path(db: Connection, sha256: str) -> str | None:
     return os.fsdecode(path) if path else None
 
 
+def last_path_id(db: Connection) -> int:
+    return int(value(db, "SELECT coalesce(max(id), 0) FROM paths"))
+
+
 def paths_of_all(db: Connection, hashes: Iterable[str]) -> Iterator[StoredPath]:
     return read_paths(db, f"file IN (SELECT id FROM files WHERE sha256 {IN_LIST})", **listed(hashes))
 
@@ -125,6 +129,14 @@ def forget_past_paths(db: Connection, folder: str) -> None:
     """Those of files that now have a path elsewhere."""
     speaking = "SELECT path FROM files WHERE files.id = file"
     db.execute(f"DELETE FROM paths WHERE {IS_HISTORY} AND {BELOW} AND id != ({speaking})", below(folder))
+
+
+def forget_dropped_copies(db: Connection, sha256: str) -> None:
+    """Of a file that is still in the gallery under another path."""
+    rows = paths_of(db, sha256)
+    for row in rows:
+        if row.state == PathState.DROPPED and any(other.state in LIVE for other in rows):
+            delete_path(db, row.id)
 
 
 def given_to(db: Connection, path: int) -> Given:
