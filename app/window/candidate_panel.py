@@ -99,7 +99,9 @@ class CandidatePanel(QWidget):
             self.move_text = ""
             if before and before.result.rank != now.result.rank and before.result.crop in now.result.sighting:
                 self.move_text = f" (was {before.result.rank})"
-        self.summary.setText(f"Rank {now.result.rank}{self.move_text}; {now.result.direct_rank:,} by direct search")
+        strength = f"{now.result.strength.capitalize()}. " if now.result.strength else ""
+        rank = f"Rank {now.result.rank}{self.move_text}"
+        self.summary.setText(f"{strength}{rank}; {now.result.direct_rank:,} by direct search")
         for row in self.rows.values():
             row.present(now.search, now.result, keep_position=is_same)
         self.read_images(now)
@@ -112,7 +114,8 @@ class CandidatePanel(QWidget):
             self.remarks.say()
 
     def read_images(self, candidate: Candidate) -> None:
-        crops = {key: candidate.search.crops[key] for key, _ in candidate.result.pictured()}
+        keys = [*(key for key, _ in candidate.result.pictured()), *candidate.result.references()]
+        crops = {key: candidate.search.crops[key] for key in keys}
 
         def work(job: Job) -> dict[str, CropImage]:
             images = {}

@@ -32,20 +32,24 @@ class ShownChain(NamedTuple):
     caption: str  # of the start
     crops: list[Crop]  # the intermediaries, then the candidate
     similarities: tuple[float, ...]
+    reference: Crop | None  # a crop that is marked possible, if that made the first hop instead
 
     @staticmethod
     def of(search: Search, result: Result, route: str, chain: Chain) -> ShownChain:
-        start = search.images if chain.query is None else [search.images[chain.query]]
+        start = search.images if chain.query is None else search.images[chain.query : chain.query + 1]
         return ShownChain(
             start=list(filter(None, start)),
             caption=query_caption(route, chain, len(search.images)),
             crops=[search.crops[key] for key in (*chain.crops, result.crop)],
             similarities=chain.similarities,
+            reference=search.crops[chain.reference] if chain.reference else None,
         )
 
     def pictures_at(self, place: int) -> list[Shown]:
         """Place 0 is the start."""
-        return [self.crops[place - 1]] if place else [*self.start]
+        if place:
+            return [self.crops[place - 1]]
+        return [self.reference] if self.reference else [*self.start]
 
 
 class RouteRow(QFrame):
@@ -151,13 +155,20 @@ class RouteRow(QFrame):
         start = self.chain.start
         caption = textwrap.wrap(self.chain.caption, CAPTION_LETTERS)
         caption += [""] * (CAPTION_LINES - len(caption))  # so that all pictures are equally tall
+        if self.chain.reference:
+            self.show_crop(self.pictures[0], self.chain.reference, caption)
+            return
         tip = tooltip(self.chain.caption, *(still.path for still in start))
         flags = still_flags(*start) if start else ["damaged"]
         self.pictures[0].present([to_image(still.pixels) for still in start], caption, tip, flags)
 
-    def show_crop(self, picture: Picture, crop: Crop) -> None:
+    def show_crop(self, picture: Picture, crop: Crop, caption: list[str] | None = None) -> None:
         day, _, clock = when(crop).partition(" ")
-        caption = [f"{crop.camera or 'no camera'} {clock}".strip(), day, f"reliability {crop.reliability:.2f}"]
+        caption = caption or [
+            f"{crop.camera or 'no camera'} {clock}".strip(),
+            day,
+            f"reliability {crop.reliability:.2f}",
+        ]
         read = self.images.get(crop.key)
         if read:
             picture.present([read.image], caption, crop_tooltip(crop, *read.warnings), read.flags)

@@ -55,6 +55,10 @@ class Result(Record, frozen=True, kw_only=True):
         """The keys of all its crops, the best first."""
         return self.crop, *self.others
 
+    def references(self) -> set[str]:
+        """The keys of the marked crops that its chains start at."""
+        return {chain.reference for route in self.routes.values() for chain in route.chains if chain.reference}
+
     def pictured(self) -> Iterator[tuple[str, str]]:
         """The key and path of the candidate and of each intermediary."""
         yield self.crop, str(self.path)
@@ -71,9 +75,9 @@ class Guidance(Record, frozen=True):
 
     def summary(self) -> str:
         used = counted(len(self.references), "sighting")
-        parts = [f"It also searched with {used} marked possible."] if self.references else []
+        parts = [f"This search also used {used} marked possible."] if self.references else []
         if self.ruled_out:
-            parts.append(f"It put {counted(len(self.ruled_out), 'excluded crop')} last, and used none as a link.")
+            parts.append(f"Listed last, and never a link: {counted(len(self.ruled_out), 'excluded crop')}.")
         return " ".join(parts)
 
 
