@@ -53,10 +53,11 @@ def row(table: str, name: str, ours: dict[str, Any], published: list[Any], layou
 
 def intermediary_rows(trial: Trial, matcher: Matcher, clothes: str, layout: str) -> Iterator[Row]:
     """Over the strongest chain of each route, for each query's first ten candidates."""
-    queries, gallery = trial.labels()
+    queries, _ = trial.labels()
+    gallery = trial.indexed_labels()
     hits = [
-        (person, matcher.search(trial.queries[q], 10, chains=1, clothes=clothes))
-        for q, person in enumerate(queries.person)
+        (person, trial.search(matcher, query, 10, chains=1, clothes=clothes))
+        for query, person in enumerate(queries.person)
     ]
     for name in HOPS:
         routes = [(person, hit.routes[name]) for person, found in hits for hit in found if hit.routes[name].chains]
@@ -75,22 +76,24 @@ def intermediary_rows(trial: Trial, matcher: Matcher, clothes: str, layout: str)
 
 def ablation(trial: Trial, layout: str, protocol: str) -> Iterator[Row]:
     """Under the changed-clothes protocol, changed clothes are what is sought."""
-    clothes, reliability = "changed" if protocol == "cc" else "any", trial.gallery.reliability
+    clothes = "changed" if protocol == "cc" else "any"
+    reliability = trial.gallery.reliability
     queries, gallery = (
         replace(side, reliability=np.full(len(side), reliability.mean())) for side in (trial.queries, trial.gallery)
     )
     trials = {"": trial, "half": trial.keeping(reliability <= np.median(reliability))}
     trials["reliability"] = replace(trial, queries=queries, gallery=gallery)
-    matchers = {name: Matcher(each.gallery) for name, each in trials.items()}
+    matchers = {name: each.matcher() for name, each in trials.items()}
     asked, listed = trial.labels()
+    outfits = trial.indexed_labels().outfit
     for table, name, options, withheld, published in ROWS:
         if withheld != "outfit":
             scores = trials[withheld].score(matchers[withheld], clothes=clothes, **options)
         elif protocol == "cc":
-            own = (np.flatnonzero(listed.outfit == outfit) for outfit in asked.outfit)
+            own = (np.flatnonzero(outfits == outfit) for outfit in asked.outfit)
             rows = (
-                matchers[""].distances(trial.queries[q], clothes=clothes, exclude=same, **options)[0]
-                for q, same in enumerate(own)
+                trial.distances(matchers[""], query, clothes=clothes, exclude=same, **options)
+                for query, same in enumerate(own)
             )
             scores = score(rows, asked, listed)
         else:

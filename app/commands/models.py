@@ -95,6 +95,7 @@ def compile_for_cpu(model: Path, folder: Path, out: Path, as_json: bool) -> None
 @method_option
 @clothes_option
 @runtime_option
+@click.option("--in-case", is_flag=True, help="Index the queries too, as when a crop is picked in the gallery.")
 @click.option("--ablation", is_flag=True, help="Add the rows of the paper's Tables II to V and VIII.")
 @click.option("--figures", type=PATH, help="A folder in which to draw ranked examples and reliable crops.")
 @click.option("--record", is_flag=True, help="Write the scores into the card of the given model.")
@@ -105,6 +106,7 @@ def evaluate(
     method: str,
     clothes: str,
     runtime: str,
+    in_case: bool,
     ablation: bool,
     figures: Path | None,
     record: bool,
@@ -120,17 +122,16 @@ def evaluate(
         raise FaimError("The starter and a case's own model are never changed. Copy the file, and record in the copy.")
     if figures and figures.resolve().is_relative_to(folder.resolve()):
         raise FaimError(f"{figures} lies inside the data set, which is only read. Choose another folder.")
-    from faim_core.matching.matcher import Matcher
     from trainer import ablation as tables
     from trainer.evaluate import Trial, evaluate
     from trainer.figures import draw_figures
 
-    matcher = Matcher((trial := Trial.of(found, opened, runtime)).gallery, method)
+    trial = replace(Trial.of(found, opened, runtime), in_case=in_case)
+    matcher = trial.matcher(method)
     scores = evaluate(found, trial, matcher, clothes)
     if record:
-        card = with_scores(
-            opened.card, f"{folder.resolve().name} ({found.layout}), method {method}, {clothes} clothes sought", scores
-        )
+        title = f"{folder.resolve().name} ({found.layout}), method {method}, {clothes} clothes sought"
+        card = with_scores(opened.card, f"{title}, in-case queries" if in_case else title, scores)
         replace(opened, card=card).write(opened.weights(), opened.graph())
     if figures:
         draw_figures(trial, matcher, folder, figures, clothes)

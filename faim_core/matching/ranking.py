@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 
 from faim_core.features import Features
 from faim_core.matching.encoding import Sparse
+from faim_core.matching.evidence import PENALTY, direct_distances, outfit_penalty, space_weights
 from faim_core.matching.exclusions import Exclusions
 from faim_core.matching.hits import HOPS
 from faim_core.matching.index import Index
@@ -20,33 +20,6 @@ from faim_core.matching.view import added
 DIRECT_SHORTLIST = 64
 REACHED_SHORTLIST = 192
 SEEDS = 48  # how many of a neighbourhood's crops the shortlist is gathered from
-PENALTY = 2.0  # for the query's own outfit when other clothes are sought: more than any other distance
-
-
-@njit(cache=True, nogil=True)
-def direct_distances(cosines: np.ndarray, factor: float, others: np.ndarray, other_factor: float) -> np.ndarray:
-    """Eq. 17's d: half of 1 minus the stronger evidence, bent above 0.9 so that it stays positive and in order."""
-    out = np.empty(len(cosines), np.float32)
-    for row in range(len(out)):
-        evidence = max(cosines[row] * np.float32(factor), others[row] * np.float32(other_factor))
-        bent = np.float32(0.005) / max(evidence - np.float32(0.8), np.float32(0.1))
-        out[row] = bent if evidence > 0.9 else (np.float32(1) - evidence) * np.float32(0.5)
-    return out
-
-
-def outfit_penalty(similarity: np.ndarray, overlap: np.ndarray | None = None) -> np.ndarray:
-    """Rises from 0 as a crop looks more like the query's outfit, by its clothes feature and by its neighbours."""
-    likeness = 1.3 * similarity if overlap is None else similarity + np.maximum(overlap, 0.3 * similarity)
-    return np.float32(PENALTY) * np.minimum(np.maximum((likeness - 0.7) / 0.3, 0), 1)
-
-
-def space_weights(index: Index, clothes: str, basis: str | None) -> dict[str, float]:
-    """How much each space counts in the direct and the neighbour distance."""
-    if basis:
-        return {basis: 1.0}
-    if clothes == "any":
-        return {"clothes": 1.0, "identity": index.identity_weight}
-    return {"clothes": 1.0} if clothes == "same" else {"identity": 1.0}
 
 
 class Ranking:
@@ -60,14 +33,15 @@ class Ranking:
         self.references = choose_references(index, options)
         self.views = look(index, query, self.references)
         self.weights = space_weights(index, options.clothes, basis)
-        self.factors = {name: weight / index.spaces[name].scale for name, weight in self.weights.items()}
-        terms = [(self.views[name].cosines, factor) for name, factor in self.factors.items()]
-        self.direct_distance = direct_distances(*terms[0], *terms[-1])
-        clothes = self.views["clothes"]
+        changed = options.clothes == "changed"
+        # People seldom change every garment. Those that stayed count as far as identity alone is not trusted.
+        garments = 1 - index.identity_weight if changed and not basis else 0
+        self.direct_distance = direct_distances(self.views, self.weights, garments)
         self.penalty = np.zeros(len(index), np.float32)
-        if options.clothes == "changed":
-            alike = np.flatnonzero(clothes.own_cosines > 0.5 * clothes.space.scale)
-            self.penalty[alike] = outfit_penalty(clothes.space.similarity(clothes.own_cosines[alike]))
+        if changed:
+            clothes = self.views["clothes"]
+            alike = np.flatnonzero(clothes.own_cosines > clothes.space.reach)
+            self.penalty[alike] = outfit_penalty(clothes, alike)
         if len(self.exclusions.ruled_out):
             self.direct_distance[self.exclusions.ruled_out] += self.direct_distance.max() + PENALTY
         self.direct = self.direct_distance + self.penalty
@@ -139,8 +113,7 @@ class Ranking:
         ]
         self.neighbour_distance = np.append(1 - support * np.max(overlaps, 0), 1)
         if self.options.clothes == "changed":
-            similarity = clothes.space.similarity(clothes.own_cosines[rows])
-            self.penalty[rows] = outfit_penalty(similarity, clothes.overlap(clothes.own_neighbourhood, outfits))
+            self.penalty[rows] = outfit_penalty(clothes, rows, clothes.overlap(clothes.own_neighbourhood, outfits))
         self.combine()
 
     def combine(self) -> None:

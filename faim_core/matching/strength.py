@@ -9,6 +9,7 @@ import numpy as np
 from numba import njit
 
 from faim_core.matching.encoding import TICK
+from faim_core.matching.evidence import PENALTY
 from faim_core.matching.hits import Strength
 from faim_core.matching.query import groups_of
 from faim_core.matching.ranking import Ranking
@@ -47,35 +48,41 @@ def standing_of(pooled: np.ndarray, strangers: np.ndarray, usual: float, populat
     return (pooled - middle) / (deviation * nearest_of(population))
 
 
-def standings(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
-    """Each row is judged in the space that gave its evidence, by the picture from which it stands out most."""
+def standings_in(ranking: Ranking, name: str, rows: np.ndarray) -> np.ndarray:
+    """In one space, by the picture from which each row stands out most."""
     index = ranking.index
-    anchors = index.anchor[rows]
+    view = ranking.views[name]
+    table = view.space.table
     out_of_use = np.zeros(len(index), np.bool_)
     out_of_use[ranking.exclusions.unlinked] = True
+    # Where other clothes are sought, only strangers in other clothes count.
     sample = index.sample[~out_of_use[index.anchor[index.sample]] & (ranking.penalty[index.sample] == 0)]
-    references = np.fromiter(ranking.references.values(), np.int64)
-    # A row that is marked possible must not vouch for its own sighting.
-    itself = groups_of(index, ranking.options, references)[:, None] == groups_of(index, ranking.options, rows)
-    evidence = [ranking.views[name].cosines[rows] * factor for name, factor in ranking.factors.items()]
+    chances = index.population * len(view.scans)
+    by_picture = np.empty((len(view.scans), len(rows)))
+    for picture, cosines in enumerate(view.scans):
+        pooled = pooled_cosines(cosines, rows, index.anchor[rows], table.neighbours, table.ticks, out_of_use)
+        by_picture[picture] = standing_of(pooled, cosines[sample], index.adaptation.deviation[name], chances)
+    if ranking.references:  # a row that is marked possible must not vouch for its own sighting
+        references = groups_of(index, ranking.options, np.fromiter(ranking.references.values(), np.int64))
+        by_picture[view.own :][references[:, None] == groups_of(index, ranking.options, rows)] = 0
+    return by_picture.max(0)
+
+
+def standings(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
+    """Each row is judged in the space that gave its evidence. One that was not sought has no standing."""
+    views = ranking.views
+    evidence = [
+        weight * views[name].cosines[rows] / views[name].space.scale for name, weight in ranking.weights.items()
+    ]
     deciding = np.argmax(evidence, 0)
     found = np.zeros(len(rows))
-    for number, name in enumerate(ranking.factors):
-        judged = np.flatnonzero(deciding == number)
-        if not len(judged):
-            continue
-        view = ranking.views[name]
-        table = view.space.table
-        by_picture = np.empty((len(view.scans), len(judged)))
-        for picture, cosines in enumerate(view.scans):
-            pooled = pooled_cosines(cosines, rows[judged], anchors[judged], table.neighbours, table.ticks, out_of_use)
-            by_picture[picture] = standing_of(
-                pooled, cosines[sample], index.adaptation.deviation[name], index.population * len(view.scans)
-            )
-        by_picture[view.own :][itself[:, judged]] = 0
-        found[judged] = by_picture.max(0)
-    found[np.isin(rows, ranking.exclusions.ruled_out)] = 0
-    return np.maximum(found, 0)
+    for number, name in enumerate(ranking.weights):
+        judged = deciding == number
+        if judged.any():
+            found[judged] = standings_in(ranking, name, rows[judged])
+    if len(ranking.exclusions.ruled_out):
+        found[np.isin(rows, ranking.exclusions.ruled_out)] = 0
+    return np.maximum(found, 0) * (1 - ranking.penalty[rows] / PENALTY)
 
 
 def strength_of(standing: float, threshold: float) -> Strength:
