@@ -9,8 +9,7 @@ from faim_core.matching.index import Index
 from faim_core.matching.view import View
 
 PENALTY = 2.0  # for the query's own outfit when other clothes are sought: more than any other distance
-OWN_OUTFIT = (0.3, 0.6)  # the likeness at which the penalty starts, and at which it is full
-USUAL_OVERLAP = 0.15  # stands in where the overlap of neighbourhoods is not computed
+OWN_OUTFIT = (0.15, 0.35)  # the likeness at which the penalty starts, and at which it is full
 
 
 def space_weights(index: Index, clothes: str, basis: str | None) -> dict[str, float]:
@@ -43,8 +42,15 @@ def direct_distances(views: dict[str, View], weights: dict[str, float], garments
     return distances_from(*terms[0], *terms[-1], garments > 0)
 
 
-def outfit_penalty(clothes: View, rows: np.ndarray, overlap: np.ndarray | float = USUAL_OVERLAP) -> np.ndarray:
-    """Rises as those crops look more like the query's outfit than strangers do, and share more of its neighbours."""
+def outfit_penalty(clothes: View, rows: np.ndarray, overlap: np.ndarray | None = None) -> np.ndarray:
+    """Rises as those crops look more like the query's outfit than strangers do.
+
+    Shared neighbours tell a whole outfit from one shared garment better than a cosine, so `overlap` leads if known.
+    """
     reach = clothes.space.reach
-    likeness = (clothes.own_cosines[rows] - reach) / max(clothes.space.scale - reach, 0.1) + 2 * overlap
+    likeness = (clothes.own_cosines[rows] - reach) / max(clothes.space.scale - reach, 0.1)
+    if overlap is not None:
+        if clothes.graph.gnn:  # its overlap is a cosine, which runs higher than a Jaccard index
+            overlap = overlap / (2 - overlap)
+        likeness = np.maximum(overlap, likeness / 2)
     return np.interp(likeness, OWN_OUTFIT, (0, PENALTY))

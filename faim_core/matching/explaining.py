@@ -16,7 +16,8 @@ from faim_core.matching.strength import standings, strength_of
 
 FEW = 200  # for up to so many hits, counting beats sorting
 # A search makes hundreds of these, and this way runs no Python for each.
-make_chain, make_route = partial(tuple.__new__, Chain), partial(tuple.__new__, Route)
+make_chain = partial(tuple.__new__, Chain)
+make_route = partial(tuple.__new__, Route)
 
 
 def best_rows(ranking: Ranking, top: int) -> np.ndarray:
@@ -35,7 +36,8 @@ def count_ahead(values: np.ndarray, places: np.ndarray) -> np.ndarray:
     """How many values sort before each of those places."""
     counts = np.zeros(len(places), np.int64)
     for number, place in enumerate(places):
-        own, count = values[place], 0
+        own = values[place]
+        count = 0
         for other in range(len(values)):
             count += (values[other] < own) | ((values[other] == own) & (other < place))
         counts[number] = count
@@ -61,15 +63,19 @@ def strongest_links(links: Links, places: np.ndarray, most: int | None) -> tuple
 
 @njit(cache=True, nogil=True)
 def pick_strongest(owner: np.ndarray, part: np.ndarray, places: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
-    starts, ends = np.searchsorted(owner, places), np.searchsorted(owner, places + 1)
-    picked, counts, size = np.empty(np.minimum(ends - starts, most).sum(), np.int64), np.zeros(len(places), np.int64), 0
+    starts = np.searchsorted(owner, places)
+    ends = np.searchsorted(owner, places + 1)
+    picked = np.empty(np.minimum(ends - starts, most).sum(), np.int64)
+    counts = np.zeros(len(places), np.int64)
+    size = 0
     for number in range(len(places)):
         left = part[starts[number] : ends[number]].copy()
         for _ in range(min(most, len(left))):
             best = np.argmax(left)
             if left[best] <= 0:
                 break
-            picked[size], left[best] = starts[number] + best, 0
+            picked[size] = starts[number] + best
+            left[best] = 0
             counts[number] += 1
             size += 1
     return picked[:size], counts
@@ -79,15 +85,18 @@ def describe_route(ranking: Ranking, name: str, places: np.ndarray, most: int | 
     """Each place's chains along one route."""
     if name not in ranking.links or name not in ranking.options.routes:
         return [[] for _ in places]
-    links, first_view = ranking.links[name], ranking.views[HOPS[name][0]]
+    links = ranking.links[name]
+    first_view = ranking.views[HOPS[name][0]]
     picked, counts = strongest_links(links, places, most)
-    rows, hops = [links.via[picked]], [links.last_hop[picked]]
+    rows = [links.via[picked]]
+    hops = [links.last_hop[picked]]
     if name == "C":  # the way to each bridge is its strongest chain along route A that avoids the candidate
         a = ranking.links["A"]
         two, found = strongest_links(a, ranking.bridge[rows[0]].astype(np.int64) - 1, 2)
         best = np.cumsum(found) - found
         onward = two[best + (a.via[two[best]] == ranking.index.anchor[ranking.rows[links.owner[picked]]])]
-        rows, hops = [a.via[onward], *rows], [a.last_hop[onward], *hops]
+        rows.insert(0, a.via[onward])
+        hops.insert(0, a.last_hop[onward])
     hops.insert(0, first_view.similarity(rows[0]))
     weights = links.part[picked] / links.feasibility[links.owner[picked]]
     pictures = first_view.nearest_pictures(rows[0])
@@ -105,7 +114,10 @@ def explain(ranking: Ranking, top: int, most_chains: int | None) -> list[Hit]:
     places = np.searchsorted(ranking.rows, rows)
     places[np.append(ranking.rows, -1)[places] != rows] = len(ranking.rows)
     terms = zip(HOPS, ranking.feasibility[:, places].tolist(), ranking.route_distance[:, places].tolist())
-    routes = [map(make_route, zip(s, d, describe_route(ranking, name, places, most_chains))) for name, s, d in terms]
+    routes = [
+        map(make_route, zip(feasibilities, distances, describe_route(ranking, name, places, most_chains)))
+        for name, feasibilities, distances in terms
+    ]
     standing = standings(ranking, rows).tolist()
     columns = (
         rows.tolist(),

@@ -11,7 +11,7 @@ from faim_core.matching.labels import tracks_or_rows
 from faim_core.matching.options import Options
 from faim_core.matching.sample import spread_over
 from faim_core.matching.vectors import scan
-from faim_core.matching.view import View
+from faim_core.matching.view import Picture, View
 
 MOST_REFERENCES = 8  # each costs a scan of the gallery
 
@@ -52,7 +52,8 @@ def look(index: Index, query: Features, references: dict[int, int]) -> dict[str,
                 cosines *= space.lengths
                 cosines *= np.linalg.norm(probe.vector)
         own = len(ours) - len(rows)
-        pictures: list[int | None] = [*range(own)] if own == len(query) else [None]
-        pictures += [len(query) + place for place in references]
+        numbers: list[int | None] = [*range(own)] if own == len(query) else [None]
+        numbers += [len(query) + place for place in references]
+        pictures = [Picture(number, probe.is_adapted) for number, probe in zip(numbers, probes[name])]
         views[name] = View(space, ours, pictures, own)
     return views

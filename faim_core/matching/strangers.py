@@ -11,6 +11,7 @@ ENOUGH = 10  # sightings, below which strangers cannot be measured
 PAIRED = 400  # sightings whose pairs are compared
 HIGH = 0.9
 HIGH_IN_DEVIATIONS = NormalDist().inv_cdf(HIGH)
+TAIL = slice(4, 20)  # the nearest strangers, after a few sightings that may be the person sought
 USUAL_DEVIATION = 0.15
 LARGEST_DEVIATION = 0.2  # more than this comes from a gallery of very few people
 CLEARLY = (0.15, 0.4)  # shares of the way from the nearest stranger's cosine to 1
@@ -26,6 +27,15 @@ def spread_of(cosines: np.ndarray) -> Spread:
     places = [len(cosines) // 2, int(HIGH * (len(cosines) - 1))]
     middle, high = np.partition(cosines, places)[places].tolist()
     return Spread(middle, (high - middle) / HIGH_IN_DEVIATIONS)
+
+
+def tail_deviation(cosines: np.ndarray, middle: float, otherwise: float) -> float:
+    """The deviation of a normal distribution whose largest few values would be these. Few cosines have no tail."""
+    rank = (TAIL.start + TAIL.stop) / 2 - 1
+    if rank > (1 - HIGH) * len(cosines):
+        return otherwise
+    largest = np.sort(np.partition(-cosines, TAIL.stop)[: TAIL.stop])
+    return max(-float(largest[TAIL].mean()) - middle, 0) / NormalDist().inv_cdf(1 - rank / len(cosines))
 
 
 def pair_spread(directions: np.ndarray) -> Spread:

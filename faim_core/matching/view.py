@@ -48,13 +48,18 @@ class Neighbourhood(NamedTuple):
         return Neighbourhood(vector, dense)
 
 
+class Picture(NamedTuple):
+    number: int | None  # see `Chain.query`
+    is_adapted: bool  # see `Probe`
+
+
 class View:
-    """`scans` holds each picture's cosines to the gallery, and `pictures` its number in a chain.
+    """`scans` holds each picture's cosines to the gallery.
 
     The first `own` are the query's, and the others belong to rows that are marked possible.
     """
 
-    def __init__(self, space: Space, scans: np.ndarray, pictures: list[int | None], own: int) -> None:
+    def __init__(self, space: Space, scans: np.ndarray, pictures: list[Picture], own: int) -> None:
         self.space = space
         self.scans = scans
         self.pictures = pictures
@@ -100,8 +105,8 @@ class View:
     def nearest_pictures(self, rows: np.ndarray) -> list[int | None]:
         """Which picture gives each of those rows its `similarity`."""
         if len(self.pictures) == 1:
-            return self.pictures * len(rows)
-        return [self.pictures[scan] for scan in self.scans[:, rows].argmax(0).tolist()]
+            return [self.pictures[0].number] * len(rows)
+        return [self.pictures[scan].number for scan in self.scans[:, rows].argmax(0).tolist()]
 
     def overlap(self, ours: Neighbourhood, theirs: Encodings) -> np.ndarray:
         """How alike the query's and each candidate's neighbourhoods are: Jaccard (Eq. 9), or cosine (Eq. 13)."""
