@@ -23,12 +23,14 @@ class Exclusions(NamedTuple):
         followers = index.followers
 
         def following(anchors: np.ndarray) -> np.ndarray:
-            return np.isin(index.anchor[followers], anchors) if len(anchors) else np.zeros(len(followers), bool)
+            if not len(anchors) or not len(followers):
+                return np.zeros(len(followers), bool)
+            return np.isin(index.anchor[followers], anchors)
 
         excluded = index.anchor[index.rows(options.exclude)]
         gone = following(excluded)
         ruled_out = index.anchor[index.rows(options.ruled_out)]
-        unlinked = np.concatenate([excluded, ruled_out, index.anchor[index.rows(options.possible)]])
+        unlinked = np.concatenate([excluded, ruled_out])
         if len(ruled_out):
             ruled_out = np.union1d(ruled_out, followers[following(ruled_out)])
         if options.allowed is None:

@@ -10,7 +10,7 @@ from faim_core.matching.index import Index
 from faim_core.matching.labels import tracks_or_rows
 from faim_core.matching.options import Options
 from faim_core.matching.sample import spread_over
-from faim_core.matching.vectors import scan
+from faim_core.matching.vectors import Scan, scan
 from faim_core.matching.view import Picture, View
 
 MOST_REFERENCES = 8  # each costs a scan of the gallery
@@ -42,16 +42,20 @@ def look(index: Index, query: Features, references: dict[int, int]) -> dict[str,
         probes[name] = index.adaptation.probes(name, query, pooled=name != "clothes")
         if len(rows):
             probes[name] += [Probe(vector, is_adapted=True) for vector in space.vectors.floats(rows)]
-    scans = scan([(index.spaces[name].vectors, probe.vector) for name in probes for probe in probes[name]])
+    jobs = [
+        Scan(space.vectors, probe.vector, None if probe.is_adapted else space.lengths)
+        for name, space in index.spaces.items()
+        for probe in probes[name]
+    ]
+    scans = scan(jobs)
     views = {}
     for name, space in index.spaces.items():
         ours = scans[: len(probes[name])]
         scans = scans[len(ours) :]
-        for probe, cosines in zip(probes[name], ours):
-            if not probe.is_adapted:
-                cosines *= space.lengths
-                cosines *= np.linalg.norm(probe.vector)
         own = len(ours) - len(rows)
+        for line, row in enumerate(rows, own):  # that a reference is like itself is no evidence, and no first hop
+            itself = [row, index.anchor[row]]
+            ours[line, itself] = ours[:own, itself].max(0)
         numbers: list[int | None] = [*range(own)] if own == len(query) else [None]
         numbers += [len(query) + place for place in references]
         pictures = [Picture(number, probe.is_adapted) for number, probe in zip(numbers, probes[name])]

@@ -44,7 +44,7 @@ class Ranking:
             self.penalty[alike] = outfit_penalty(clothes, alike)
         if len(self.exclusions.ruled_out):
             self.direct_distance[self.exclusions.ruled_out] += self.direct_distance.max() + PENALTY
-        self.direct = self.direct_distance + self.penalty
+        self.direct = self.direct_distance + self.penalty if changed else self.direct_distance.copy()
         self.direct[self.exclusions.hidden] = np.inf
         # The terms of Eq. 17 have a column for each shortlisted row, and a last one for all other rows.
         self.rows = np.empty(0, np.int64)
@@ -61,9 +61,8 @@ class Ranking:
         identity = self.views["identity"]
         clothes = self.views["clothes"]
         size = len(self.index)
-        bodies = added(
-            [identity.spread(strongest(clothes.neighbourhood.vector, SEEDS)), identity.neighbourhood.vector], size
-        )
+        wearers = strongest(clothes.neighbourhood.vector, SEEDS)
+        bodies = added([identity.spread(wearers), identity.neighbourhood.vector], size)
         others = [view.neighbourhood.vector for name, view in self.views.items() if name != "identity"]
         reach = added([bodies, clothes.spread(strongest(bodies, 2 * SEEDS)), *others], size)
 
@@ -86,17 +85,16 @@ class Ranking:
         size = len(self.index)
         wanted = np.zeros(size, np.bool_)
         everything = np.ones(size, np.bool_)
+        gnn = self.options.method == "gnn"
         for view in self.views.values():
-            view.join(
-                self.exclusions.unlinked, self.options.method == "gnn", self.index.squared_reliability, everything
-            )
+            view.join(self.exclusions.unlinked, gnn, self.index.squared_reliability, everything)
             wanted[view.neighbourhood.vector.rows] = True
         rows, core = self.shortlist()
         anchors = self.index.anchor[rows].astype(np.int64)
         theirs = {name: view.encode(anchors, wanted) for name, view in self.views.items() if name != "clothes"}
         support = support_of(identity, clothes)
-        trust = support * (1.0 if self.options.clothes == "changed" else self.index.identity_weight)
-        routes = Routes(identity, clothes, rows, anchors, self.index.squared_reliability, trust)
+        confidence = support * (1.0 if self.options.clothes == "changed" else self.index.identity_weight)
+        routes = Routes(identity, clothes, rows, anchors, self.index.squared_reliability, confidence)
         a = routes.route_a(theirs["identity"], self.own_squared_reliability)
         places = np.searchsorted(rows, core)
         places = places[largest((a.feasibility * a.coverage)[places].astype(np.float32), BRIDGES)]
@@ -128,7 +126,10 @@ class Ranking:
                 self.route_distance[number, :-1] -= self.links[name].coverage
         through = (self.feasibility * self.route_distance).sum(0) / 3
         rest = 1 - self.feasibility.sum(0) / 3
-        self.distances = np.float32(rest[-1]) * self.direct_distance + np.float32(through[-1] + rest[-1]) + self.penalty
+        if fixed:
+            self.distances = np.float32(rest[-1]) * (self.direct_distance + 1) + np.float32(through[-1]) + self.penalty
+        else:  # what the other rows' lack of routes and neighbours makes of the same sum, in one pass
+            self.distances = self.direct + np.float32(1)
         without_routes = self.direct_distance[rows] + self.neighbour_distance[:-1]
         self.distances[rows] = through[:-1] + rest[:-1] * without_routes + self.penalty[rows]
         self.distances[self.exclusions.hidden] = np.inf

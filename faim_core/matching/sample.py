@@ -18,7 +18,9 @@ NEAR_IDENTICAL = 0.15  # the squared distance of two such crops, as a share of t
 
 
 def spread_over(rows: np.ndarray, most: int) -> np.ndarray:
-    return rows[np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(int)]
+    """Up to `most` of those, at even steps."""
+    count = min(most, len(rows))
+    return rows[np.arange(count) * (len(rows) - 1) // max(count - 1, 1)]
 
 
 @njit(cache=True, nogil=True)

@@ -45,9 +45,10 @@ def level_of(strangers: np.ndarray, usual: float) -> tuple[float, float]:
     """The middle and the deviation of strangers' cosines to one picture. `usual` is the deviation for any picture."""
     if len(strangers) < ENOUGH:
         return 0.0, usual
-    middle, bulk = spread_of(strangers)
-    own = math.sqrt(bulk * tail_deviation(strangers, middle, bulk))
-    return middle, math.sqrt(max(own, usual / 4) * usual)
+    ascending = np.sort(strangers)
+    spread = spread_of(ascending)
+    own = math.sqrt(max(spread.deviation * tail_deviation(ascending, spread), 0))
+    return spread.middle, math.sqrt(max(own, usual / 4) * usual)
 
 
 class Judge:
@@ -93,9 +94,8 @@ def standings(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
     identity = by_space["identity"]
     clothes = by_space["clothes"]
     by_space["clothes"] = (1 - OTHER_SPACE) * clothes + OTHER_SPACE * identity
-    if (
-        ranking.options.clothes == "changed"
-    ):  # an identity feature also sees clothes a little, which is no evidence here
+    if ranking.options.clothes == "changed":
+        # An identity feature also sees clothes a little, which is no evidence here.
         by_space["identity"] = identity - OTHER_SPACE * np.clip(clothes, 0, 1)
     evidence = [
         weight * ranking.views[name].cosines[rows] / ranking.views[name].space.scale

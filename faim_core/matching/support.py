@@ -5,6 +5,8 @@ Where each person has one crop, all neighbours are strangers, and to follow them
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from faim_core.matching.encoding import TICK
@@ -12,16 +14,24 @@ from faim_core.matching.selection import strongest
 from faim_core.matching.strangers import beyond
 from faim_core.matching.view import View
 
-WITNESSES = 16  # the heaviest crops of the query's neighbourhood
+WITNESSES = 16  # the heaviest crops of the query's neighbourhood, in each space
 LEAST = 0.02  # so that a faint chain is still shown, as faint
 
 
-def companions(view: View, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From 0 to 1, how clearly each of those crops has one more of its kind besides the query, and how clearly two."""
-    lines = view.graph.lines
-    first, second = beyond(lines.ticks[rows, :2] * TICK, view.space.reach).T
-    takes_part = lines.floor[lines.neighbours[rows, 0]] < np.inf
-    return np.where(takes_part, first, second), second
+class Company(NamedTuple):
+    """From 0 to 1 for each of some crops in one space: how clearly it is like the query, and like other crops."""
+
+    query: np.ndarray
+    one: np.ndarray  # besides the query's own row
+    two: np.ndarray
+
+    @staticmethod
+    def of(view: View, rows: np.ndarray) -> Company:
+        lines = view.graph.lines
+        cosines = np.vstack([view.cosines[rows], lines.ticks[rows, :2].T * TICK])
+        query, first, second = beyond(cosines, view.space.reach)
+        takes_part = lines.floor[lines.neighbours[rows, 0]] < np.inf
+        return Company(query, np.where(takes_part, first, second), second)
 
 
 def support_of(identity: View, clothes: View) -> float:
@@ -29,12 +39,14 @@ def support_of(identity: View, clothes: View) -> float:
 
     A crop does if it has two companions, or if it is clearly like the query and has one, in either space.
     """
+    witnesses = [strongest(view.neighbourhood.vector, WITNESSES) for view in (identity, clothes)]
+    rows = np.concatenate([each.rows for each in witnesses])
+    companies = [Company.of(view, rows) for view in (identity, clothes)]
+    one_in_either = np.maximum(companies[0].one, companies[1].one)
+    count = len(witnesses[0].rows)
     support = LEAST
-    for view, other in ((identity, clothes), (clothes, identity)):
-        rows, weights = strongest(view.neighbourhood.vector, WITNESSES)
-        one, two = companions(view, rows)
-        one_elsewhere, _ = companions(other, rows)
-        bridging = np.minimum(beyond(view.cosines[rows], view.space.reach), np.maximum(one, one_elsewhere))
-        weights = np.square(weights)
-        support = max(support, float(weights @ np.maximum(two, bridging) / (weights.sum() + 1e-12)))
-    return support
+    for own, company, witness in zip((slice(count), slice(count, None)), companies, witnesses):
+        leads_on = np.maximum(company.two, np.minimum(company.query, one_in_either))[own]
+        weights = np.square(witness.weights)
+        support = max(support, float(weights @ leads_on / (weights.sum() + 1e-12)))
+    return min(support, 1)

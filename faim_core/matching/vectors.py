@@ -50,7 +50,9 @@ class Vectors(NamedTuple):
 def expand(codes: np.ndarray, steps: np.ndarray, rows: np.ndarray) -> np.ndarray:
     out = np.empty((len(rows), codes.shape[1]), np.float32)
     for place, row in enumerate(rows):
-        source, target, step = codes[row], out[place], steps[row]
+        source = codes[row]
+        target = out[place]
+        step = steps[row]
         for k in range(len(source)):
             target[k] = np.float32(source[k]) * step
     return out
@@ -68,33 +70,49 @@ def dot(a: np.ndarray, b: np.ndarray) -> np.float32:
 def pair_cosines(codes: np.ndarray, steps: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     out = np.empty(len(first), np.float32)
     for place in range(len(first)):
-        a, b = first[place], second[place]
+        a = first[place]
+        b = second[place]
         out[place] = dot(codes[a], codes[b]) * steps[a] * steps[b]
     return out
 
 
+class Scan(NamedTuple):
+    """One query vector against a gallery. With `lengths`, it gives products of whole vectors in place of cosines."""
+
+    gallery: Vectors
+    query: np.ndarray
+    lengths: np.ndarray | None
+
+
 @njit(cache=True, nogil=True)
-def scan_rows(codes: np.ndarray, steps: np.ndarray, probe: np.ndarray, step: np.float32, out: np.ndarray) -> None:
+def scan_rows(
+    codes: np.ndarray, steps: np.ndarray, lengths: np.ndarray, probe: np.ndarray, step: np.float32, out: np.ndarray
+) -> None:
+    """`lengths` may be empty."""
     for row in range(len(codes)):
         out[row] = dot(codes[row], probe) * steps[row] * step
+    for row in range(len(lengths)):
+        out[row] *= lengths[row]
 
 
-helpers = ThreadPoolExecutor(SCANNERS, "faim-scan")
+scanners = ThreadPoolExecutor(SCANNERS, "faim-scan")
 
 
-def scan(jobs: list[tuple[Vectors, np.ndarray]]) -> np.ndarray:
-    """For each (gallery, query vector), the cosine to every row."""
-    count = len(jobs[0][0].steps)
+def scan(jobs: list[Scan]) -> np.ndarray:
+    """A line for each job, with a value for every row of the gallery."""
+    count = len(jobs[0].gallery.steps)
     out = np.empty((len(jobs), count), np.float32)
-    probes = [Vectors.of(query[None]) for _, query in jobs]
+    probes = [Vectors.of(job.query[None]) for job in jobs]
 
     def work(rows: slice) -> None:
-        for (gallery, _), probe, cosines in zip(jobs, probes, out):
-            scan_rows(gallery.codes[rows], gallery.steps[rows], probe.codes[0], probe.steps[0], cosines[rows])
+        for (gallery, query, lengths), probe, line in zip(jobs, probes, out):
+            step = probe.steps[0] if lengths is None else probe.steps[0] * np.sqrt(query @ query)
+            factors = gallery.steps[:0] if lengths is None else lengths[rows]
+            scan_rows(gallery.codes[rows], gallery.steps[rows], factors, probe.codes[0], step, line[rows])
 
     shares = min(SCANNERS, count // WORTH_SHARING + 1)
     parts = [slice(count * share // shares, count * (share + 1) // shares) for share in range(shares)]
-    others = [helpers.submit(work, part) for part in parts[1:]]
+    others = [scanners.submit(work, part) for part in parts[1:]]
     work(parts[0])
     for other in others:
         other.result()
