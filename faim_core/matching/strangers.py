@@ -15,7 +15,6 @@ HIGH_IN_DEVIATIONS = NORMAL.inv_cdf(HIGH)
 TAIL = slice(4, 20)  # the nearest strangers, after a few sightings that may be the person sought
 USUAL_DEVIATION = 0.15
 LARGEST_DEVIATION = 0.2  # more than this comes from a gallery of very few people
-CLEARLY = (0.15, 0.4)  # shares of the way from the nearest stranger's cosine to 1
 
 
 class Spread(NamedTuple):
@@ -53,9 +52,9 @@ def nearest_of(strangers: float) -> float:
     return NORMAL.inv_cdf(0.5 ** (1 / max(strangers, 100)))
 
 
-def beyond(cosines: np.ndarray, reach: float) -> np.ndarray:
-    """From 0 for a cosine that the nearest stranger may have, `reach`, to 1 for one that is clearly above it."""
-    return np.interp((cosines - reach) / (1 - reach), CLEARLY, (0, 1))
+def beyond(cosines: np.ndarray, reach: float, ramp: tuple[float, float]) -> np.ndarray:
+    """Rises from 0 to 1 over `ramp`, two shares of the way from the nearest stranger's cosine, `reach`, to 1."""
+    return np.interp((cosines - reach) / (1 - reach), ramp, (0, 1))
 
 
 def reach_of(spread: Spread, strangers: float) -> float:

@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faim_core.matching.encoding import TICK
-from faim_core.matching.selection import strongest
+from faim_core.matching.encoding import TICK, Sparse
+from faim_core.matching.selection import largest
 from faim_core.matching.strangers import beyond
 from faim_core.matching.view import View
 
-WITNESSES = 16  # the heaviest crops of the query's neighbourhood, in each space
-LEAST = 0.02  # so that a faint chain is still shown, as faint
+WITNESSES = 16  # the nearest crops of the query's neighbourhood, in each space
+CLEARLY = (0.25, 0.5)  # see `beyond`
+SHARE = (0.25, 0.75)  # of the witnesses that give no support, and full support. A few may be lookalikes
+LEAST = 0.01  # so that a faint chain is still shown, as faint
 
 
 class Company(NamedTuple):
@@ -29,24 +31,30 @@ class Company(NamedTuple):
     def of(view: View, rows: np.ndarray) -> Company:
         lines = view.graph.lines
         cosines = np.vstack([view.cosines[rows], lines.ticks[rows, :2].T * TICK])
-        query, first, second = beyond(cosines, view.space.reach)
+        query, first, second = beyond(cosines, view.space.reach, CLEARLY)
         takes_part = lines.floor[lines.neighbours[rows, 0]] < np.inf
         return Company(query, np.where(takes_part, first, second), second)
 
 
+def witnesses_in(view: View) -> Sparse:
+    rows = view.neighbourhood.vector.rows
+    nearest = rows[largest(view.cosines[rows], WITNESSES)]
+    return Sparse(nearest, view.neighbourhood.dense[nearest])
+
+
 def support_of(identity: View, clothes: View) -> float:
-    """From 0 to 1, the share of the query's neighbours that lead somewhere, in the space where that is larger.
+    """Up to 1, by the share of the query's neighbours that lead somewhere, in the space where that is larger.
 
     A crop does if it has two companions, or if it is clearly like the query and has one, in either space.
     """
-    witnesses = [strongest(view.neighbourhood.vector, WITNESSES) for view in (identity, clothes)]
+    witnesses = [witnesses_in(identity), witnesses_in(clothes)]
     rows = np.concatenate([each.rows for each in witnesses])
     companies = [Company.of(view, rows) for view in (identity, clothes)]
     one_in_either = np.maximum(companies[0].one, companies[1].one)
     count = len(witnesses[0].rows)
-    support = LEAST
+    share = 0.0
     for own, company, witness in zip((slice(count), slice(count, None)), companies, witnesses):
         leads_on = np.maximum(company.two, np.minimum(company.query, one_in_either))[own]
         weights = np.square(witness.weights)
-        support = max(support, float(weights @ leads_on / (weights.sum() + 1e-12)))
-    return min(support, 1)
+        share = max(share, float(weights @ leads_on / (weights.sum() + 1e-12)))
+    return float(np.interp(share, SHARE, (LEAST, 1)))

@@ -20,6 +20,7 @@ PARTNERS = 4
 HALF_TRUSTED = 100  # a covariance counts half when it rests on so many differences
 ROUNDS = 2  # the second finds its pairs with the whitening of the first
 BLOCK = 512
+SURE = (0.15, 0.4)  # see `beyond`
 BOLDEST = 5  # pairs that are clearly no strangers count so many times as much as doubtful ones
 
 
@@ -76,7 +77,7 @@ def sureness(directions: np.ndarray, pairs: Pairs) -> float:
     """The share of the pairs that are clearly closer than strangers come."""
     reach = reach_of(pair_spread(spread_over(directions, PAIRED)), len(directions))
     cosines = np.einsum("ij,ij->i", directions[pairs.first], directions[pairs.second])
-    return float(beyond(cosines, reach) @ pairs.weight / (pairs.weight.sum() + 1e-9))
+    return float(beyond(cosines, reach, SURE) @ pairs.weight / (pairs.weight.sum() + 1e-9))
 
 
 def covariance(differences: np.ndarray, weights: np.ndarray, evidence: int) -> np.ndarray:

@@ -1,5 +1,7 @@
 """The sparse matcher against the dense reference, and its explanations against its scores."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -25,9 +27,11 @@ methods, sought = st.sampled_from(["kr", "gnn"]), st.sampled_from(["any", "same"
     weights=st.sampled_from([None, None, (0.3, 0.6, 0.1)]),
     basis=st.sampled_from([None, None, "original"]),
     excluded=st.integers(0, 3),
+    cameras=st.sampled_from([None, 1, 2]),
 )
-def test_distances_equal_the_dense_reference(seed, size, per_outfit, basis, excluded, **options):
+def test_distances_equal_the_dense_reference(seed, size, per_outfit, basis, excluded, cameras, **options):
     features, _ = simulate(size + 1, seed, per_outfit, CLEAR, size=64)
+    features = replace(features, camera=cameras and np.arange(size + 1) % cameras)
     query, gallery = features[0], features[1:]
     matcher, exclude = Matcher(gallery, basis=basis), list(range(min(excluded, size)))
     expected, _ = dense_search(matcher, gallery.reliability, query, exclude=exclude, **options)
@@ -79,6 +83,7 @@ def test_hits_explain_themselves(seed, size, method, clothes):
 
 def test_a_chain_gives_the_similarities_of_its_own_pictures():
     gallery, _ = simulate(600, 3, 8, CLEAR)
+    gallery = replace(gallery, camera=np.ones(600))
     matcher = Matcher(gallery)
     hops = {"A": ["clothes", "identity"], "B": ["identity", "clothes"], "C": ["clothes", "identity", "clothes"]}
     checked = set()
@@ -87,7 +92,7 @@ def test_a_chain_gives_the_similarities_of_its_own_pictures():
             for chain in route.chains:
                 rows = [0, *chain.intermediaries, hit.index]
                 for space, a, b, reported in zip(hops[name], rows, rows[1:], chain.similarities):
-                    x, y = getattr(gallery, space)[[a, b]] - getattr(gallery, space).mean(0)
+                    x, y = matcher.index.adaptation.adapt(space, getattr(gallery, space)[[a, b]], np.ones(2, int))
                     cosine = x @ y / np.linalg.norm(x) / np.linalg.norm(y)
                     assert reported == pytest.approx(min(cosine / matcher.index.spaces[space].scale, 1), abs=0.01)
                 checked.add(name)
