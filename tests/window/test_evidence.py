@@ -128,7 +128,7 @@ def test_a_chain_that_starts_at_a_marked_crop_shows_that_crop_until_verdicts_are
     row = user.page.panel.rows[name]
     assert row.pictures[0].accessibleName() == "Marked possible"
     assert compared(user, row.hops[0])[0] == paths[-1].name
-    assert search.results[place].strength in user.tiles()[place]
+    assert search.results[place].strength in user.tiles(Role.DisplayRole)[place]
     user.click(user.page.results.guided.action)
     user.settle()
     assert not any(result.references() for result in user.page.subject.search.results)
