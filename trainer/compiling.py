@@ -24,10 +24,10 @@ from faim_core.model.onnx_embedder import run
 from faim_core.model.sessions import start_session
 from faim_core.parallel import CORES, ahead
 from trainer.pixels import SAMPLE
-from trainer.quantising import arrays_of, quantise
+from trainer.quantising import Span, arrays_of, input_spans, quantise
 from trainer.sharing import share_int8_matrices, share_weights
 
-# Of convolutions, tried in turn. Processors without VNNI are slower with 8-bit weights than with 7.
+# Tried in turn, though a transformer has only 7. Processors without VNNI are slower with 8-bit weights.
 WEIGHT_BITS = (7, 8)
 TOLERANCE = 0.25  # of the change that shifting a crop by a hundredth of its width makes to its features
 OPSET = 20
@@ -87,25 +87,27 @@ def compile_model(model: ModelFile, pixels: np.ndarray, out: Path) -> ModelFile:
         exact = export(model, pixels[:2])
     folded = arrays_of(exact)
 
-    def finish(graph: onnx.ModelProto, in_int8: bool) -> bytes:
+    def finish(graph: onnx.ModelProto, spans: dict[str, Span]) -> bytes:
         graph = deepcopy(graph)
         share_weights(graph.graph, folded, stored)
-        share_int8_matrices(graph, stored, in_int8)
+        share_int8_matrices(graph, stored, spans)
         without_notes(graph.graph)
         return bytes(graph.SerializeToString())
 
     def embed(graph: bytes, crops: np.ndarray) -> Features:
         parts = np.array_split(crops, min(len(crops), CORES))
-        return Features.concatenate(list(ahead(partial(run, start_session(graph, stored), architecture), parts)))
+        session = start_session(graph, stored, seven_bits=bool(architecture.blocks))
+        return Features.concatenate(list(ahead(partial(run, session), parts)))
 
-    wide = finish(exact, in_int8=False)
+    wide = finish(exact, {})
     features = embed(wide, check)
     harmless = change(features, embed(wide, shifted(check))) + 1e-12
-    for bits in WEIGHT_BITS:
+    spans = input_spans(exact, calibration)
+    for bits in WEIGHT_BITS[:1] if architecture.blocks else WEIGHT_BITS:
         with quiet():
-            narrow = finish(quantise(exact, calibration, bits), in_int8=True)
+            narrow = finish(quantise(exact, calibration, bits), spans)
         share = (change(features, embed(narrow, check)) / harmless).max()
-        log.info("With %d-bit kernels, int8 changes features %.2f as much as a small shift does.", bits, share)
+        log.info("With %d-bit weights, int8 changes features %.2f as much as a small shift does.", bits, share)
         if share <= TOLERANCE:
             return replace(model, path=out, compiled="int8").write(stored, narrow, model.imported_graph())
     log.info("That is too much, so the model stays in float32.")

@@ -6,6 +6,7 @@ import tempfile
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import onnx
@@ -14,6 +15,11 @@ from onnx import helper, numpy_helper
 from faim_core.model.onnx_embedder import feeds
 from faim_core.model.sessions import start_session
 from faim_core.parallel import ahead
+
+
+class Span(NamedTuple):
+    low: float
+    high: float
 
 
 def arrays_of(model: onnx.ModelProto) -> dict[str, np.ndarray]:
@@ -31,10 +37,12 @@ def round_graph(exact: onnx.ModelProto, pixels: np.ndarray, weight_bits: int) ->
             return next(batches, None)
 
     with tempfile.TemporaryDirectory() as folder:
-        onnx.save(exact, source := Path(folder, "exact.onnx"))
+        source = Path(folder, "exact.onnx")
+        target = Path(folder, "int8.onnx")
+        onnx.save(exact, source)
         quantization.quantize_static(
             source,
-            target := Path(folder, "int8.onnx"),
+            target,
             Reader(),
             op_types_to_quantize=["Conv", "Add", "Relu", "MaxPool"],
             nodes_to_exclude=[node.name for node in exact.graph.node if node.output[0] not in maps],
@@ -47,18 +55,38 @@ def round_graph(exact: onnx.ModelProto, pixels: np.ndarray, weight_bits: int) ->
 
 
 def channel_means(exact: onnx.ModelProto, names: list[str], pixels: np.ndarray) -> dict[str, np.ndarray]:
-    probe, outputs = deepcopy(exact), [f"{name}/mean" for name in names]
+    probe = deepcopy(exact)
+    outputs = [f"{name}/mean" for name in names]
     probe.graph.node.extend(helper.make_node("GlobalAveragePool", [name], [mean]) for name, mean in zip(names, outputs))
     probe.graph.output.extend(onnx.ValueInfoProto(name=mean) for mean in outputs)
     batches = ahead(partial(start_session(probe.SerializeToString(), {}).run, outputs), feeds(pixels))
     return {name: np.concatenate(parts).mean(0).ravel() for name, parts in zip(names, zip(*batches))}
 
 
+def input_spans(exact: onnx.ModelProto, pixels: np.ndarray) -> dict[str, Span]:
+    """For each product with a matrix of weights, the usual extremes of its input in a batch. Each span includes 0."""
+    held = {tensor.name for tensor in exact.graph.initializer}
+    products = [node for node in exact.graph.node if node.op_type == "MatMul" and node.input[1] in held]
+    if not products:
+        return {}
+    probe = deepcopy(exact)
+    outputs = []
+    for node in products:
+        for reduction in ("ReduceMin", "ReduceMax"):
+            outputs.append(f"{node.name}/{reduction}")
+            probe.graph.node.append(helper.make_node(reduction, node.input[:1], outputs[-1:], keepdims=0))
+    probe.graph.output.extend(onnx.ValueInfoProto(name=name) for name in outputs)
+    batches = ahead(partial(start_session(probe.SerializeToString(), {}).run, outputs), feeds(pixels))
+    extremes = np.mean(list(batches), 0).reshape(-1, 2).tolist()
+    return {node.name: Span(min(low, 0), max(high, 0)) for node, (low, high) in zip(products, extremes)}
+
+
 def correct_biases(exact: onnx.ModelProto, rounded: onnx.ModelProto, pixels: np.ndarray) -> None:
     """Take from each bias what rounding its kernel adds on average (Nagel et al., ICCV 2019). That halves the error."""
     before = {node.name: node.input for node in exact.graph.node if node.op_type == "Conv" and len(node.input) == 3}
     means = channel_means(exact, sorted({node.input[0] for node in exact.graph.node if node.op_type == "Conv"}), pixels)
-    floats, arrays = arrays_of(exact), arrays_of(rounded)
+    floats = arrays_of(exact)
+    arrays = arrays_of(rounded)
     tensors = {tensor.name: tensor for tensor in rounded.graph.initializer}
     makers = {node.output[0]: node.input for node in rounded.graph.node}
     for node in (node for node in rounded.graph.node if node.name in before):
@@ -72,5 +100,6 @@ def correct_biases(exact: onnx.ModelProto, rounded: onnx.ModelProto, pixels: np.
 
 
 def quantise(exact: onnx.ModelProto, pixels: np.ndarray, weight_bits: int) -> onnx.ModelProto:
-    correct_biases(exact, rounded := round_graph(exact, pixels, weight_bits), pixels)
+    rounded = round_graph(exact, pixels, weight_bits)
+    correct_biases(exact, rounded, pixels)
     return rounded

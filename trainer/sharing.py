@@ -11,6 +11,9 @@ from onnx import TensorProto, helper, numpy_helper
 from onnx.helper import make_node
 
 from faim_core.model.file import STEPS
+from trainer.quantising import Span
+
+RUNTIME_OPERATORS = "com.microsoft"  # ONNX Runtime's own
 
 
 def external(name: str, array: np.ndarray) -> TensorProto:
@@ -56,20 +59,26 @@ def share_weights(graph: onnx.GraphProto, exact: dict[str, np.ndarray], stored: 
     set_nodes(graph, [*nodes, *graph.node])
 
 
-def int8_product(node: onnx.NodeProto, name: str) -> list[onnx.NodeProto]:
-    """A MatMul whose input is rounded to the range that it has in each call. ONNX Runtime fuses these nodes."""
+def int8_product(graph: onnx.GraphProto, node: onnx.NodeProto, name: str, span: Span) -> list[onnx.NodeProto]:
+    """A MatMul whose input is rounded to 256 levels within a fixed span, so that no crop affects another."""
     out = node.output[0]
+    step = max(span.high - span.low, 1e-12) / 255
+    graph.initializer.append(helper.make_tensor(f"{out}/step", TensorProto.FLOAT, [], [step]))
+    graph.initializer.append(helper.make_tensor(f"{out}/zero", TensorProto.UINT8, [], [round(-span.low / step)]))
+    inputs = [f"{out}/codes", f"{name}/turned", f"{out}/step", name + STEPS, f"{out}/zero"]
     return [
-        make_node("DynamicQuantizeLinear", [node.input[0]], [f"{out}/codes", f"{out}/step", f"{out}/zero"]),
-        make_node("MatMulInteger", [f"{out}/codes", f"{name}/turned", f"{out}/zero", "zero"], [f"{out}/sums"]),
-        make_node("Cast", [f"{out}/sums"], [f"{out}/wide"], to=TensorProto.FLOAT),
-        make_node("Mul", [f"{out}/step", name + STEPS], [f"{out}/steps"]),
-        make_node("Mul", [f"{out}/wide", f"{out}/steps"], [out]),
+        make_node("QuantizeLinear", [node.input[0], f"{out}/step", f"{out}/zero"], [f"{out}/codes"]),
+        make_node("MatMulIntegerToFloat", inputs, [out], domain=RUNTIME_OPERATORS),
     ]
 
 
-def share_int8_matrices(model: onnx.ModelProto, stored: dict[str, np.ndarray], in_int8: bool) -> None:
-    """For a transformer's matrices, which the exporter transposes and renames, so that only their values tell them."""
+def share_int8_matrices(model: onnx.ModelProto, stored: dict[str, np.ndarray], spans: dict[str, Span]) -> None:
+    """For a transformer's matrices, which the exporter transposes and renames, so that only their values tell them.
+
+    A product that is named in `spans` is done in int8.
+    """
+    if spans and all(opset.domain != RUNTIME_OPERATORS for opset in model.opset_import):
+        model.opset_import.append(helper.make_opsetid(RUNTIME_OPERATORS, 1))
     graph = model.graph
     by_first_row = {
         (codes[:, 0] * stored[name + STEPS]).tobytes(): name for name, codes in stored.items() if codes.dtype == np.int8
@@ -85,8 +94,8 @@ def share_int8_matrices(model: onnx.ModelProto, stored: dict[str, np.ndarray], i
         graph.initializer.remove(tensor)
         graph.initializer.extend(external(each, stored[each]) for each in (name, name + STEPS))
         nodes.append(make_node("Transpose", [name], [f"{name}/turned"]))
-        if in_int8:
-            nodes += int8_product(node, name)
+        if node.name in spans:
+            nodes += int8_product(graph, node, name, spans[node.name])
         else:
             nodes.append(make_node("Cast", [f"{name}/turned"], [f"{name}/wide"], to=TensorProto.FLOAT))
             nodes += [make_node("Mul", [f"{name}/wide", name + STEPS], [tensor.name]), node]

@@ -9,6 +9,7 @@ import torch
 from faim_core.errors import FaimError
 from faim_core.model.architecture import Architecture
 from faim_core.model.file import ModelFile
+from faim_core.model.joined import JoinedNetwork
 from faim_core.model.network import Network
 from faim_core.model.resnet import ResNetwork
 from faim_core.model.transformer import TransformerNetwork
@@ -16,6 +17,9 @@ from faim_core.model.transformer import TransformerNetwork
 
 def build_network(architecture: Architecture, pretrained: bool | Path = False) -> Network:
     """`pretrained` downloads the backbone's weights, or names a file that holds them."""
+    if architecture.companion:
+        own = TransformerNetwork(architecture, pretrained)
+        return JoinedNetwork(own, build_network(architecture.companion), architecture)
     if architecture.blocks:
         return TransformerNetwork(architecture, pretrained)
     return ResNetwork(architecture, pretrained)

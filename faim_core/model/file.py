@@ -23,6 +23,7 @@ FORMAT = 3
 GRAPH = "onnx"  # the tensor that holds the compiled graph's bytes
 IMPORTED = "imported_onnx"  # the same for someone else's network
 STEPS = "/steps"  # after an int8 matrix's name: the value of one step in each of its rows
+LARGEST_CODE = 63  # 7 bits, which no processor's int8 products overflow
 LARGE = 2**16  # numbers in a matrix
 
 
@@ -116,7 +117,7 @@ def pack(weights: dict[str, np.ndarray], in_int8: bool) -> dict[str, np.ndarray]
         if array.ndim < 2 or array.dtype == np.int8:
             tensors[name] = array
         elif in_int8 and array.ndim == 2 and array.size >= LARGE:
-            steps = np.maximum(np.abs(array).max(1).astype(np.float32) / 127, 1e-20)
+            steps = np.maximum(np.abs(array).max(1).astype(np.float32) / LARGEST_CODE, 1e-20)
             tensors[name] = np.rint(array / steps[:, None]).astype(np.int8)
             tensors[name + STEPS] = steps
         else:

@@ -9,7 +9,7 @@ import onnxruntime
 
 from faim_core.errors import FaimError
 from faim_core.features import SPACES, Features
-from faim_core.model.architecture import DIMENSIONS, Architecture
+from faim_core.model.architecture import DIMENSIONS
 from faim_core.model.file import ModelFile
 from faim_core.model.sessions import cause_of, start_session
 from faim_core.parallel import CORES
@@ -17,13 +17,12 @@ from faim_core.parallel import CORES
 AT_A_TIME = 8  # crops; more are no faster, and take more memory
 
 
-def feeds(pixels: np.ndarray, size: int = AT_A_TIME) -> Iterator[dict[str, np.ndarray]]:
-    return ({"pixels": pixels[start : start + size]} for start in range(0, len(pixels), size))
+def feeds(pixels: np.ndarray) -> Iterator[dict[str, np.ndarray]]:
+    return ({"pixels": pixels[start : start + AT_A_TIME]} for start in range(0, len(pixels), AT_A_TIME))
 
 
-def run(session: onnxruntime.InferenceSession, architecture: Architecture, pixels: np.ndarray) -> Features:
-    """A transformer's int8 ranges follow its input, so it takes crops singly, lest they affect one another."""
-    outputs = [session.run(None, feed) for feed in feeds(pixels, 1 if architecture.blocks else AT_A_TIME)]
+def run(session: onnxruntime.InferenceSession, pixels: np.ndarray) -> Features:
+    outputs = [session.run(None, feed) for feed in feeds(pixels)]
     columns = [np.concatenate(parts) for parts in zip(*outputs)]
     shapes = [column.shape for column in columns]
     if shapes != [(len(pixels), DIMENSIONS)] * len(SPACES) + [(len(pixels),)]:
@@ -40,7 +39,7 @@ class OnnxEmbedder:
         self.model = model
         self.name = f"ONNX Runtime, CPU, {model.compiled}"
         try:
-            self.session = start_session(model.graph(), model.stored_weights())
+            self.session = start_session(model.graph(), model.stored_weights(), bool(model.architecture.blocks))
         except (OSError, MemoryError):
             raise
         except Exception as error:  # ONNX Runtime's errors have no base of their own
@@ -51,6 +50,6 @@ class OnnxEmbedder:
 
     def __call__(self, pixels: np.ndarray) -> Features:
         try:
-            return run(self.session, self.model.architecture, pixels)
+            return run(self.session, pixels)
         except Exception as error:
             raise self.failure("does not work", error) from error

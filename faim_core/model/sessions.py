@@ -51,14 +51,20 @@ def check_self_contained(graph: bytes, supplied: Collection[str]) -> None:
         raise ValueError("it keeps data in other files, which FAIM never reads")
 
 
-def start_session(graph: bytes, weights: dict[str, np.ndarray]) -> onnxruntime.InferenceSession:
-    """Each call runs on its caller's thread. Cores that take a batch each never wait for one another."""
+def start_session(
+    graph: bytes, weights: dict[str, np.ndarray], seven_bits: bool = False
+) -> onnxruntime.InferenceSession:
+    """Each call runs on its caller's thread. Cores that take a batch each never wait for one another.
+
+    Weights of 8 bits overflow on processors without VNNI. `seven_bits` says that there are none, and skips the remedy,
+    which halves the speed of a transformer even with VNNI.
+    """
     check_self_contained(graph, weights)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
     options.add_session_config_entry("session.load_model_format", "ONNX")  # the format that was checked
-    options.add_session_config_entry("session.x64quantprecision", "1")  # or 8-bit weights overflow without VNNI
+    options.add_session_config_entry("session.x64quantprecision", "0" if seven_bits else "1")
     if weights:
         arrays = [array.reshape(-1).view(np.uint8) for array in weights.values()]
         options.add_external_initializers_from_files_in_memory(list(weights), arrays, list(map(len, arrays)))
