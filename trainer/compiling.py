@@ -30,6 +30,7 @@ from trainer.sharing import share_int8_matrices, share_weights
 # Tried in turn, though a transformer has only 7. Processors without VNNI are slower with 8-bit weights.
 WEIGHT_BITS = (7, 8)
 TOLERANCE = 0.25  # of the change that shifting a crop by a hundredth of its width makes to its features
+TRANSFORMER_TOLERANCE = 0.5  # a shift changes its features less
 OPSET = 20
 log = logging.getLogger(__name__)
 
@@ -108,7 +109,7 @@ def compile_model(model: ModelFile, pixels: np.ndarray, out: Path) -> ModelFile:
             narrow = finish(quantise(exact, calibration, bits), spans)
         share = (change(features, embed(narrow, check)) / harmless).max()
         log.info("With %d-bit weights, int8 changes features %.2f as much as a small shift does.", bits, share)
-        if share <= TOLERANCE:
+        if share <= (TRANSFORMER_TOLERANCE if architecture.blocks else TOLERANCE):
             return replace(model, path=out, compiled="int8").write(stored, narrow, model.imported_graph())
     log.info("That is too much, so the model stays in float32.")
     return replace(model, path=out, compiled="float32").write(stored, wide, model.imported_graph())

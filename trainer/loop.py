@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +20,13 @@ from faim_core.model.architecture import Architecture
 from faim_core.model.building import build_network, load_network
 from faim_core.model.file import ModelFile
 from faim_core.model.network import Network
-from faim_core.model.transformer import TransformerNetwork
+from resources import STARTER_MODEL
 from trainer.checkpoint import Checkpoint
 from trainer.compiling import compile_model
 from trainer.datasets import Crop, Dataset, Labels
+from trainer.framer import train_framer
 from trainer.imitation import Imitation, teacher_features
+from trainer.joining import check_companion, join
 from trainer.learner import Batch, Learner, LossModule
 from trainer.losses import Objective
 from trainer.metrics import Scores
@@ -42,7 +45,7 @@ def first_network(settings: Settings, init: ModelFile | None = None) -> Network:
         network = load_network(init)
     else:
         network = build_network(settings.architecture, weights_source(settings.backbone_weights))
-    if isinstance(network, TransformerNetwork) and settings.frozen_blocks:
+    if settings.frozen_blocks:
         network.freeze(settings.frozen_blocks)
     return network
 
@@ -141,21 +144,42 @@ class Run:
 
     def go(self, resume_from: Path) -> None:
         """The first process alone validates and writes."""
-        checkpoint, leads = Checkpoint(resume_from, self.name, self.learner), self.group.rank == 0
+        checkpoint = Checkpoint(resume_from, self.name, self.learner)
+        leads = self.group.rank == 0
         done, best = checkpoint.resume()
-        total, hidden = self.settings.epochs * self.steps, None if leads else True
+        total = self.settings.epochs * self.steps
+        hidden = None if leads else True
         with tqdm(initial=done * self.steps, total=total, desc="Training", unit=" steps", disable=hidden) as bar:
             for epoch in range(done + 1, self.settings.epochs + 1):
                 losses = self.epoch(epoch, bar)
-                if leads:
-                    bar.clear()
-                    self.report(epoch, losses, scores := self.validation.run(self.network))
-                    if (merit := sum(found["mAP"] for found in scores.values())) >= best:
-                        best = merit
-                        if not resume_from.exists():  # it must stand before the model does, or a rerun would refuse
-                            resume_from.touch()
-                        self.network.save(self.out, self.card | {"epoch": epoch, "validation": scores})
-                    checkpoint.save(epoch, best)
+                if not leads:
+                    continue
+                bar.clear()
+                scores = self.validation.run(self.network)
+                self.report(epoch, losses, scores)
+                merit = sum(found["mAP"] for found in scores.values())
+                if merit >= best:
+                    best = merit
+                    if not resume_from.exists():  # it must stand before the model does, or a rerun would refuse
+                        resume_from.touch()
+                    self.network.save(self.out, self.card | {"epoch": epoch, "validation": scores})
+                checkpoint.save(epoch, best)
+
+
+def finish(model: ModelFile, settings: Settings, pixels: Tensor, held_out: Validation) -> ModelFile:
+    """Give the best epoch its companion, its framer and its compiled graph."""
+    if settings.companion and not model.architecture.companion:
+        network = join(load_network(model), ModelFile.open(Path(settings.companion)), held_out)
+        # The held-out people have now been fitted, and their scores were those of the transformer alone.
+        model = network.save(model.path, {key: value for key, value in model.card.items() if key != "validation"})
+    if settings.framer == "train":
+        framer = train_framer(pixels.cpu().numpy(), settings.seed)
+    elif settings.framer == "starter":
+        framer = model.architecture.framer or ModelFile.open(STARTER_MODEL).architecture.framer
+    else:
+        framer = b""
+    framed = replace(model, architecture=replace(model.architecture, framer=framer))
+    return compile_model(framed, held_out.pixels.cpu().numpy(), model.path)
 
 
 def train(dataset: Dataset, out: Path, settings: Settings, init: ModelFile | None = None) -> ModelFile | None:
@@ -163,10 +187,13 @@ def train(dataset: Dataset, out: Path, settings: Settings, init: ModelFile | Non
     resume_from = out.with_name(f"{out.name}.checkpoint")
     if not resume_from.exists():
         check_new(out)
+    if settings.companion:
+        check_companion(ModelFile.open(Path(settings.companion)), settings.architecture)
     with process_group() as group:
-        (run := Run(dataset, out, settings, init, group)).go(resume_from)
+        run = Run(dataset, out, settings, init, group)
+        run.go(resume_from)
     if group.rank:
         return None
-    model = compile_model(ModelFile.open(out), run.validation.pixels.cpu().numpy(), out)
+    model = finish(ModelFile.open(out), settings, run.pixels, run.validation)
     resume_from.unlink()
     return model

@@ -14,10 +14,12 @@ from faim_core.errors import FaimError
 from faim_core.matching.options import check_choice
 from faim_core.model.architecture import LONGEST_SIDE, Architecture
 
-PRESETS = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))
+TABLES = tomllib.loads(Path(__file__).with_name("presets.toml").read_text("utf-8"))
+PRESETS = TABLES | {"transformer": TABLES["starter"] | TABLES["transformer"]}
 LEAST = {"outfits_per_person": 0, "seed": 0, "blocks": 0, "frozen_blocks": 0, "people_per_batch": 2}  # else 1
 CHOICES: dict[str, tuple[object, ...]] = {
     "reliability": ("supervised", "variance"),
+    "framer": ("starter", "train", "none"),
     "stages": (3, 4),
     "last_stride": (1, 2),
     "optimiser": ("adam", "adamw"),
@@ -51,7 +53,7 @@ class Settings:
     distillation: float  # the weight of predicting DINOv2's patches
     mishaps: float = 0.0  # the share of crops that are cut short, loose, tilted, seen from above or infrared
     frozen_blocks: int = 0  # a transformer's first blocks, which are not trained
-    reframe: bool = True  # the model trims bars, and gets a framer for upper bodies and wide crops
+    framer: str = "starter"  # for bars, upper bodies and wide crops: the starter's, "train" for a new one, or "none"
     teacher: str = ""  # an ONNX network or a FAIM model, whose clothes feature is imitated
     companion: str = ""  # a FAIM model whose identity feature is imitated, and which stays beside a transformer
     teacher_weights: str = ""  # DINOv2's, as for the backbone
@@ -151,4 +153,6 @@ def make_settings(preset: str, changes: Mapping[str, Any], given: Architecture |
     settings = Settings(shape, **{name: value for name, value in values.items() if name not in names})
     if settings.companion and not shape.blocks:
         raise FaimError("Only a transformer takes a companion. Use --preset starter, or leave that setting out.")
+    if preset == "starter" and not settings.teacher:
+        raise FaimError("The starter's recipe needs a teacher. Set `teacher`, or use --preset transformer.")
     return settings

@@ -41,11 +41,12 @@ class Validation:
         with mixed_precision(device):
             parts = [network.embed(batch.to(device)) for batch in self.pixels.split(128)]
         outputs = Outputs(*(torch.cat(column) for column in zip(*parts)))
-        network.calibration.copy_(torch.stack([outputs.clarity.mean(), outputs.clarity.std() + 1e-6]))
+        network.calibrate(outputs.clarity)
         queries = np.random.default_rng(0).permutation(len(self.pixels))[:MOST_QUERIES]
         scores = {}
         for protocol, features in (("cc", outputs.identity), ("sc", outputs.clothes)):
             distances = (-features[queries] @ features.T).cpu().numpy()
-            if found := score(distances, self.labels.take(queries), self.labels).get(protocol):
+            found = score(distances, self.labels.take(queries), self.labels).get(protocol)
+            if found:
                 scores[protocol] = found
         return scores

@@ -34,7 +34,11 @@ def dataset(folder: Path, as_json: bool) -> None:
 @click.command()
 @dataset_argument
 @click.option("--out", required=True, type=PATH, help="The model file to write.")
-@click.option("--preset", type=click.Choice(["compact", "paper"]), help="The recipe. [default: compact]")
+@click.option(
+    "--preset",
+    type=click.Choice(["compact", "transformer", "starter", "paper"]),
+    help="The recipe. [default: compact, or transformer to fine-tune one]",
+)
 @click.option("--config", type=PATH, help="A TOML file of settings, which may name the preset.")
 @click.option("--epochs", type=click.IntRange(1), help="Short for --set epochs=N.")
 @click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help="Change a setting. It outranks the file.")
@@ -58,14 +62,14 @@ def train(
     from trainer.settings import make_settings, parse_changes, read_settings
 
     values = (read_settings(config) if config else {}) | parse_changes(changes) | ({"epochs": epochs} if epochs else {})
-    named, start = values.pop("preset", "compact"), ModelFile.open(init) if init else None
-    found, settings = (
-        open_dataset(folder),
-        make_settings(preset or str(named), values, start.architecture if start else None),
-    )
+    start = ModelFile.open(init) if init else None
+    named = values.pop("preset", "transformer" if start and start.architecture.blocks else "compact")
+    found = open_dataset(folder)
+    settings = make_settings(preset or str(named), values, start.architecture if start else None)
     from trainer import loop
 
-    if model := loop.train(found, out, settings, start):
+    model = loop.train(found, out, settings, start)
+    if model:
         report({"model": str(out.resolve()), "card": model.card}, card_lines(model.card), as_json)
 
 

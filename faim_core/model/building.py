@@ -19,7 +19,7 @@ def build_network(architecture: Architecture, pretrained: bool | Path = False) -
     """`pretrained` downloads the backbone's weights, or names a file that holds them."""
     if architecture.companion:
         own = TransformerNetwork(architecture, pretrained)
-        return JoinedNetwork(own, build_network(architecture.companion), architecture)
+        return JoinedNetwork(architecture, own, build_network(architecture.companion))
     if architecture.blocks:
         return TransformerNetwork(architecture, pretrained)
     return ResNetwork(architecture, pretrained)

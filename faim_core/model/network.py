@@ -59,6 +59,7 @@ class Network(nn.Module):
     std: Tensor
     calibration: Tensor
     reliability_head: nn.Module
+    reliability_spread = 1.0  # deviations of the head's score, on held-out people, that move r from 0.62 to 0.82
 
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
@@ -83,6 +84,9 @@ class Network(nn.Module):
         """The pretrained layers that serve the identity feature alone."""
         return []
 
+    def freeze(self, blocks: int) -> None:
+        """Keep a transformer's embedding of patches and its first blocks as they are."""
+
     def clarity(self, identity: Tensor, clothes: Tensor) -> Tensor:
         """A feature's length says how much the network saw. The head reads the features but does not shape them."""
         lengths = torch.stack([identity, clothes], 1).square().mean(2)
@@ -97,8 +101,12 @@ class Network(nn.Module):
             outputs = self(crops)
         return Outputs(*(functional.normalize(x) if x.ndim == 2 else x for x in outputs))
 
+    def calibrate(self, clarity: Tensor) -> None:
+        """Takes the head's scores of held-out crops."""
+        self.calibration.copy_(torch.stack([clarity.mean(), self.reliability_spread * clarity.std() + 1e-6]))
+
     def reliability(self, clarity: Tensor) -> Tensor:
-        """The paper's r: 0.62 for a typical validation crop, and 0.38 or 0.82 one deviation from it."""
+        """The paper's r: 0.62 for a typical held-out crop, and 0.38 or 0.82 one spread from it."""
         return torch.sigmoid((clarity - self.calibration[0]) / self.calibration[1] + 0.5)
 
     def save(self, path: Path, card: dict[str, Any]) -> ModelFile:

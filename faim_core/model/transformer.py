@@ -1,4 +1,4 @@
-"""Identity and clothes features on one vision transformer, perhaps joined with those of a finished network."""
+"""Identity and clothes features on one vision transformer."""
 
 from __future__ import annotations
 
@@ -62,7 +62,6 @@ class TransformerNetwork(Network):
         return [self.identity_head, self.clothes_head, self.reliability_head]
 
     def freeze(self, blocks: int) -> None:
-        """Keep the embedding of patches and the first blocks as they are."""
         self.backbone.requires_grad_(False)
         self.backbone.blocks[blocks:].requires_grad_(True)
         self.backbone.norm.requires_grad_(True)
