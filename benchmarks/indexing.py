@@ -20,14 +20,14 @@ from faim_core.model.torch_embedder import best_device
 from faim_core.parallel import CORES
 from resources import STARTER_MODEL
 
-ROUNDS = 3
-RESNET_CROPS = 192  # on a CPU; it is slow, and has no start to pay off
+LOOP_CROPS = 192  # on a CPU, where the loops are slow and have no start to pay off
 
 
 @torch.inference_mode()
 def plain_loop(network: torch.nn.Module, folder: Path, size: tuple[int, int], count: int) -> float:
     """Crops a second in eager float32, with the best of these batch sizes and numbers of workers."""
-    network = network.to(device := best_device()).eval()
+    device = best_device()
+    network = network.to(device).eval()
     crops = torchvision.datasets.ImageFolder(
         folder, transforms.Compose([transforms.Resize(size), transforms.ToTensor()])
     )
@@ -46,19 +46,22 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("crops", type=int)
     parser.add_argument("--model", type=Path, default=STARTER_MODEL)
+    parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-    count, model, rounds = arguments.crops, ModelFile.open(arguments.model), []
-    size, few = (
-        (model.architecture.height, model.architecture.width),
-        count if torch.cuda.is_available() else RESNET_CROPS,
-    )
+    count = arguments.crops
+    model = ModelFile.open(arguments.model)
+    size = (model.architecture.height, model.architecture.width)
+    few = count if torch.cuda.is_available() else min(count, LOOP_CROPS)
+    rounds = []
     with tempfile.TemporaryDirectory() as temporary:
-        copy_crops(first_crops(arguments.folder, count), crops := Path(temporary, "crops"))
-        for number in range(ROUNDS):
-            run_faim("new", case := Path(temporary, str(number)), "--purpose", "A benchmark", "--model", model.path)
+        crops = Path(temporary, "crops")
+        copy_crops(first_crops(arguments.folder, count), crops)
+        for number in range(arguments.rounds):
+            case = Path(temporary, str(number))
+            run_faim("new", case, "--purpose", "A benchmark", "--model", model.path)
             ours = count / run_faim("index", case, crops)[0]
-            same = plain_loop(load_network(model), crops, size, count)
-            rounds.append((ours, same, plain_loop(torchvision.models.resnet50(), crops, (384, 192), min(few, count))))
+            same = plain_loop(load_network(model), crops, size, few)
+            rounds.append((ours, same, plain_loop(torchvision.models.resnet50(), crops, (384, 192), few)))
     ours, same, resnet = map(statistics.median, zip(*rounds))
     print(f"faim index: {ours:.0f} crops/s")
     print(f"A plain loop over the same model: {same:.0f} crops/s; FAIM is {ours / same:.2f}x")

@@ -1,6 +1,6 @@
 """The paper's reliability head (Eq. 4-6) against the supervised one.
 
-Each is trained afresh on the starter's frozen features of TRAIN's people, and judged on TEST's queries.
+Each is trained afresh on the starter's frozen ResNet with TRAIN's people, and judged on TEST's queries.
 """
 
 import argparse
@@ -30,8 +30,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("train", type=Path)
     parser.add_argument("test", type=Path)
-    arguments, model = parser.parse_args(), ModelFile.open(STARTER_MODEL)
-    network = load_network(model).to(memory_format=torch.channels_last).eval()
+    arguments = parser.parse_args()
+    model = ModelFile.open(STARTER_MODEL)
+    network = load_network(model).companion.to(memory_format=torch.channels_last).eval()
 
     @torch.no_grad()
     def embed(root: Path, crops: list[Crop]) -> Outputs:

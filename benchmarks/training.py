@@ -32,7 +32,7 @@ def crops_a_second(step: Callable[[], object], batch: int, steps: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--preset", choices=PRESETS, default="compact")
+    parser.add_argument("--preset", choices=[name for name in PRESETS if name != "starter"], default="compact")
     parser.add_argument("--steps", type=int, default=50)
     arguments = parser.parse_args()
     settings, device = make_settings(arguments.preset, {"backbone_weights": "none", "distillation": 0}), best_device()

@@ -84,9 +84,10 @@ def test_a_case_indexed_on_torch_is_searched_on_onnx_runtime(faim, tmp_path):
     assert [r["distance"] for r in on_torch] == pytest.approx([r["distance"] for r in on_onnx], abs=0.01)
 
 
-def test_int8_costs_under_half_a_point_on_real_people(faim, shared):
-    exact, int8 = (faim("eval", shared / "data" / "ward", "--runtime", name)["general"] for name in ("torch", "onnx"))
-    assert exact != int8 and exact["mAP"] - int8["mAP"] < 0.5
+def test_int8_keeps_the_features_of_real_people(shared):
+    pixels = read_chunk(sorted((shared / "data" / "ward").rglob("*.jpg"))[::25], STARTER.architecture)[0]
+    exact, int8 = (make_embedder(STARTER, 1, runtime)(pixels) for runtime in ("torch", "onnx"))
+    assert STARTER.compiled == "int8" and cosines(exact, int8).mean(1).min() > 0.985
 
 
 def test_the_papers_kind_of_network_compiles_and_stays_exact_if_int8_would_not(faim, crops, tmp_path, monkeypatch):

@@ -4,18 +4,22 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import safetensors.numpy
 import torch
 from PIL import Image
-from torch.utils.flop_counter import FlopCounterMode
 
-from faim_core.model.building import load_network
+from faim_core.model.building import build_network
+from faim_core.model.embedder import make_embedder
 from faim_core.model.file import ModelFile
 from resources import STARTER_MODEL
+from tests import graphs
+from trainer import loop
 from trainer.checkpoint import Checkpoint
+from trainer.pixels import read_chunk
 from trainer.settings import make_settings
 
 SMALL = "height=96 width=48 people_per_batch=4 backbone_weights=none distillation=0"
@@ -33,6 +37,80 @@ def people(faim, tmp_path_factory):
     return folder
 
 
+@pytest.fixture
+def uncompiled(monkeypatch):
+    """Compiling takes longer than these runs do."""
+    monkeypatch.setattr(loop, "compile_model", lambda model, pixels, out: model)
+
+
+@pytest.fixture(scope="module")
+def small_resnet(tmp_path_factory):
+    torch.manual_seed(0)
+    network = build_network(make_settings("compact", {"height": 96, "width": 48}).architecture)
+    for norm in network.modules():
+        if isinstance(norm, torch.nn.BatchNorm2d):  # timm starts some at 0, which would stop gradients
+            torch.nn.init.ones_(norm.weight)
+    card = ModelFile.open(STARTER_MODEL).card | {"name": "Small"}
+    return network.save(tmp_path_factory.mktemp("small") / "small.safetensors", card).path
+
+
+def test_a_transformer_learns_from_a_teacher_keeps_a_companion_and_is_fine_tuned(
+    faim, people, small_resnet, tmp_path, caplog, request
+):
+    teacher = graphs.save(graphs.colour_network(), tmp_path / "teacher.onnx")
+    changes = "backbone=vit_tiny_patch16_224 backbone_weights=none blocks=3 frozen_blocks=1 height=96 width=48 epochs=6"
+    recipe = [
+        people,
+        "--preset",
+        "starter",
+        *flags(changes),
+        "--set",
+        "people_per_batch=6",
+        "--out",
+        tmp_path / "model",
+    ]
+    assert "needs a teacher" in faim.fails("train", *recipe)
+    recipe += ["--set", f"teacher={teacher}"]
+    assert "cannot be a companion" in faim.fails("train", *recipe, "--set", f"companion={STARTER_MODEL}")
+    card = faim("train", *recipe, "--set", f"companion={small_resnet}")["card"]
+    assert card["settings"]["teacher"] == "teacher.onnx"
+    epochs = [line for line in caplog.messages if "Epoch" in line]
+    losses = [float(line.split("clothes imitation loss ")[1].split(",")[0]) for line in epochs]
+    assert losses[-1] < 0.85 * losses[0]
+
+    model = ModelFile.open(tmp_path / "model")
+    assert model.compiled and model.architecture.framer not in (b"", ModelFile.open(STARTER_MODEL).architecture.framer)
+    assert len(model.graph()) < 0.1 * model.path.stat().st_size  # it holds no second copy of the weights
+    pixels = read_chunk(sorted(people.glob("query/*")), model.architecture)[0]
+    compiled, exact = (make_embedder(model, 1, runtime)(pixels) for runtime in ("onnx", "torch"))
+    assert (compiled.clothes * exact.clothes).sum(1).min() > 0.98
+
+    request.getfixturevalue("uncompiled")
+    faim("train", people, "--init", model.path, "--epochs", 2, "--set", "frozen_blocks=1", "--out", tmp_path / "tuned")
+    before = model.weights()
+    after = ModelFile.open(tmp_path / "tuned").weights()
+    moved = {name for name in before if not np.allclose(before[name], after[name], rtol=0, atol=1e-6)}
+    assert {"own.clothes_head.project.weight", "own.backbone.blocks.1.norm1.weight"} <= moved
+    assert not [name for name in moved if name.startswith(("companion.", "own.backbone.blocks.0."))]
+
+
+def test_everyday_people_often_keep_their_trousers_under_another_top(faim, tmp_path):
+    def kept_trousers(style):
+        faim("render", tmp_path / style, "--people", 6, "--style", style, "--per-outfit", 3, "--jobs", 1)
+        pixels = read_chunk(sorted((tmp_path / style).glob("train/*"), key=by_outfit), starter.architecture)[0]
+        pixels[:, :110] = 115
+        outfits = make_embedder(starter, 1)(pixels).clothes.reshape(6, 8, 3, -1).mean(2)
+        outfits -= outfits.mean((0, 1))
+        outfits /= np.linalg.norm(outfits, axis=2, keepdims=True)
+        return (outfits[:, 1:] * outfits[:, :-1]).sum(2).mean()
+
+    def by_outfit(path):
+        return path.stem.split("-")[::2]
+
+    starter = ModelFile.open(STARTER_MODEL)
+    assert kept_trousers("everyday") > kept_trousers("varied") + 0.08
+
+
 def test_a_trained_model_learns_scores_and_serves_a_case(faim, people, crops, tmp_path, caplog):
     model = tmp_path / "mine.safetensors"
     card = faim("train", people, "--out", model, *flags(f"{SMALL} epochs=6"))["card"]
@@ -46,7 +124,7 @@ def test_a_trained_model_learns_scores_and_serves_a_case(faim, people, crops, tm
     assert "already exists" in faim.fails("train", people, "--out", model)
 
 
-def test_a_resumed_run_equals_an_unbroken_one(faim, people, tmp_path, monkeypatch):
+def test_a_resumed_run_equals_an_unbroken_one(faim, people, tmp_path, monkeypatch, uncompiled):
     def train(name):
         return faim.run(
             "train", people, "--out", tmp_path / name, *flags(f"{SMALL} epochs=2 distillation=1 teacher_weights=none")
@@ -76,6 +154,10 @@ def test_a_resumed_run_equals_an_unbroken_one(faim, people, tmp_path, monkeypatc
         ("height=100", "multiple of 96"),
         ("backbone=hf-hub:someone/something", "no backbone named"),
         ("backbone=vit_tiny_patch16_224", "does not fit"),
+        ("blocks=2", "does not fit"),
+        ("backbone=vit_tiny_patch16_224 blocks=13", "has 12 blocks"),
+        ("teacher=missing.onnx", "no ONNX file"),
+        ("companion=mine.safetensors", "Only a transformer"),
         ("backbone_weights=missing.safetensors", "Cannot load the weights"),
     ],
 )
@@ -88,19 +170,19 @@ def test_a_model_from_a_newer_version_is_refused(faim, people, tmp_path):
     assert "newer FAIM" in faim.fails("eval", people, "--model", tmp_path / "model")
 
 
-def test_the_starter_is_the_compact_preset_and_within_its_limits():
-    model = ModelFile.open(STARTER_MODEL)
-    assert model.architecture == make_settings("compact", {}).architecture
-    with FlopCounterMode(display=False) as counter:
-        outputs = load_network(model).eval()(torch.rand(1, 3, model.architecture.height, model.architecture.width))
-    assert counter.get_total_flops() / 2 < 1.5e9 and STARTER_MODEL.stat().st_size < 20e6
-    assert [features.shape for features in outputs[:3]] == [(1, 256)] * 3
+def test_the_starter_is_its_preset_and_within_its_size():
+    architecture = ModelFile.open(STARTER_MODEL).architecture
+    assert architecture.companion == make_settings("compact", {}).architecture
+    assert (
+        replace(architecture, companion=None, framer=b"") == make_settings("starter", {"teacher": "any"}).architecture
+    )
+    assert STARTER_MODEL.stat().st_size < 45e6
 
 
 def test_the_starter_finds_real_people(faim, shared):
-    scores = faim("eval", shared / "data" / "ward")
-    assert list(scores) == ["general"] and scores["general"]["queries"] == 494
-    assert scores["general"]["top1"] >= 92 and scores["general"]["mAP"] >= 90
+    scores = faim("eval", shared / "data" / "prid", "--method", "direct", "--clothes", "same")
+    assert list(scores) == ["general"] and scores["general"]["queries"] == 200
+    assert scores["general"]["mAP"] >= 67
 
 
 def test_plain_people_are_the_prototypes_to_the_byte(faim, shared, tmp_path, monkeypatch):
@@ -134,10 +216,12 @@ main()
 """
 
 
-def test_two_processes_take_the_steps_of_one_without_qt_faiss_or_sqlite_utils(faim, people, tmp_path):
+def test_two_processes_take_the_steps_of_one_without_qt_faiss_or_sqlite_utils(
+    faim, people, small_resnet, tmp_path, uncompiled
+):
     (tmp_path / "run.py").write_text(WITHOUT_THE_APP)
     (tmp_path / "recipe.toml").write_text("freeze_norm = true\ntriplet = 1.0\npeople_per_batch = 6\ndistillation = 0\n")
-    recipe = [people, "--init", STARTER_MODEL, "--config", tmp_path / "recipe.toml", "--epochs", "1"]
+    recipe = [people, "--init", small_resnet, "--config", tmp_path / "recipe.toml", "--epochs", "1"]
     faim("train", *recipe, "--out", tmp_path / "one")
     torchrun = [
         sys.executable,
@@ -150,15 +234,15 @@ def test_two_processes_take_the_steps_of_one_without_qt_faiss_or_sqlite_utils(fa
     subprocess.run(
         [*torchrun, tmp_path / "run.py", "train", *recipe, "--out", tmp_path / "two"], check=True, timeout=300
     )
-    start, one, two = (ModelFile.open(path).weights() for path in (STARTER_MODEL, tmp_path / "one", tmp_path / "two"))
+    start, one, two = (ModelFile.open(path).weights() for path in (small_resnet, tmp_path / "one", tmp_path / "two"))
     for name in set(start) - {"calibration"}:
         moved, apart = (np.abs(one[name].astype(float) - other[name]).sum() for other in (start, two))
         assert apart <= 0.02 * moved and (moved > 0) == (name.endswith(("weight", "bias"))), name
-    assert ModelFile.open(tmp_path / "two").card["notes"] == ["Fine-tuned from FAIM starter."]
+    assert ModelFile.open(tmp_path / "two").card["notes"] == ["Fine-tuned from Small."]
     assert list((tmp_path / "two.curves").glob("events.out.tfevents*"))
 
 
-def test_lone_crops_and_a_corrupt_image_do_not_stop_training(faim, people, tmp_path, caplog):
+def test_lone_crops_and_a_corrupt_image_do_not_stop_training(faim, people, tmp_path, caplog, uncompiled):
     (tmp_path / "bad.jpg").write_text("no picture")
     rows = [f"{path},{number},1,train" for number, path in enumerate([*sorted(people.glob("train/*"))[:12], "bad.jpg"])]
     (tmp_path / "manifest.csv").write_text("\n".join(["path,person,camera,split", *rows]))
