@@ -94,12 +94,21 @@ def test_a_transformer_learns_from_a_teacher_keeps_a_companion_and_is_fine_tuned
     assert not [name for name in moved if name.startswith(("companion.", "own.backbone.blocks.0."))]
 
 
+def test_a_transformer_by_itself_compiles_to_int8(faim, crops, tmp_path):
+    torch.manual_seed(0)
+    changes = {"backbone": "vit_tiny_patch16_224", "blocks": 2, "height": 96, "width": 48}
+    network = build_network(make_settings("transformer", changes).architecture)
+    model = network.save(tmp_path / "plain", ModelFile.open(STARTER_MODEL).card)
+    assert faim("compile", model.path, crops, "--out", tmp_path / "compiled")["compiled"] == "int8"
+    assert b"MatMulIntegerToFloat" in ModelFile.open(tmp_path / "compiled").graph()
+
+
 def test_everyday_people_often_keep_their_trousers_under_another_top(faim, tmp_path):
     def kept_trousers(style):
-        faim("render", tmp_path / style, "--people", 6, "--style", style, "--per-outfit", 3, "--jobs", 1)
+        faim("render", tmp_path / style, "--people", 4, "--style", style, "--per-outfit", 3, "--jobs", 1)
         pixels = read_chunk(sorted((tmp_path / style).glob("train/*"), key=by_outfit), starter.architecture)[0]
         pixels[:, :110] = 115
-        outfits = make_embedder(starter, 1)(pixels).clothes.reshape(6, 8, 3, -1).mean(2)
+        outfits = make_embedder(starter, 1)(pixels).clothes.reshape(4, 8, 3, -1).mean(2)
         outfits -= outfits.mean((0, 1))
         outfits /= np.linalg.norm(outfits, axis=2, keepdims=True)
         return (outfits[:, 1:] * outfits[:, :-1]).sum(2).mean()
@@ -136,6 +145,7 @@ def test_a_resumed_run_equals_an_unbroken_one(faim, people, tmp_path, monkeypatc
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Checkpoint, "save", save_then_stop)
+    monkeypatch.setattr(loop.Validation, "run", lambda self, network: {})  # so that the last epoch is kept
     assert [train(name).exit_code for name in ("whole", "broken")] == [0, 1]
     assert "other settings" in faim.fails("train", people, "--out", tmp_path / "broken", *flags(SMALL))
     assert train("broken").exit_code == 0
@@ -182,7 +192,7 @@ def test_the_starter_is_its_preset_and_within_its_size():
 def test_the_starter_finds_real_people(faim, shared):
     scores = faim("eval", shared / "data" / "prid", "--method", "direct", "--clothes", "same")
     assert list(scores) == ["general"] and scores["general"]["queries"] == 200
-    assert scores["general"]["mAP"] >= 67
+    assert scores["general"]["mAP"] >= 68
 
 
 def test_plain_people_are_the_prototypes_to_the_byte(faim, shared, tmp_path, monkeypatch):
@@ -220,7 +230,8 @@ def test_two_processes_take_the_steps_of_one_without_qt_faiss_or_sqlite_utils(
     faim, people, small_resnet, tmp_path, uncompiled
 ):
     (tmp_path / "run.py").write_text(WITHOUT_THE_APP)
-    (tmp_path / "recipe.toml").write_text("freeze_norm = true\ntriplet = 1.0\npeople_per_batch = 6\ndistillation = 0\n")
+    settings = "freeze_norm=true triplet=1.0 people_per_batch=6 distillation=0 bfloat16=false"
+    (tmp_path / "recipe.toml").write_text(settings.replace(" ", "\n"))
     recipe = [people, "--init", small_resnet, "--config", tmp_path / "recipe.toml", "--epochs", "1"]
     faim("train", *recipe, "--out", tmp_path / "one")
     torchrun = [

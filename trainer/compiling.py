@@ -30,7 +30,7 @@ from trainer.sharing import share_int8_matrices, share_weights
 # Tried in turn, though a transformer has only 7. Processors without VNNI are slower with 8-bit weights.
 WEIGHT_BITS = (7, 8)
 TOLERANCE = 0.25  # of the change that shifting a crop by a hundredth of its width makes to its features
-TRANSFORMER_TOLERANCE = 0.5  # a shift changes its features less
+TRANSFORMER_TOLERANCE = 0.5  # its float32 graph would be twice as slow, and a shift changes it little
 OPSET = 20
 log = logging.getLogger(__name__)
 

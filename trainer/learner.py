@@ -68,7 +68,7 @@ class LossModule(nn.Module):
 
     def forward(self, crops: Tensor, person: Tensor, outfit: Tensor, rows: Tensor) -> dict[str, Tensor]:
         settings = self.settings
-        with mixed_precision(self.group.device):
+        with mixed_precision(self.group.device, settings.bfloat16):
             own_outputs, maps = self.analyse(crops)
         outputs = Outputs(*map(self.group.gather, own_outputs))
         losses: dict[str, Tensor] = self.compare(outputs, person, outfit)

@@ -26,6 +26,16 @@ def arrays_of(model: onnx.ModelProto) -> dict[str, np.ndarray]:
     return {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
 
 
+def embeds_patches(node: onnx.NodeProto) -> bool:
+    """Rounding a transformer's first layer would double its error, and save little time."""
+    return any("patch_embed" in name for name in node.input)
+
+
+def convolutions(model: onnx.ModelProto) -> list[onnx.NodeProto]:
+    """Those that are rounded."""
+    return [node for node in model.graph.node if node.op_type == "Conv" and not embeds_patches(node)]
+
+
 def round_graph(exact: onnx.ModelProto, pixels: np.ndarray, weight_bits: int) -> onnx.ModelProto:
     from onnxruntime import quantization  # only after faim_core.model has turned its telemetry off
 
@@ -45,7 +55,9 @@ def round_graph(exact: onnx.ModelProto, pixels: np.ndarray, weight_bits: int) ->
             target,
             Reader(),
             op_types_to_quantize=["Conv", "Add", "Relu", "MaxPool"],
-            nodes_to_exclude=[node.name for node in exact.graph.node if node.output[0] not in maps],
+            nodes_to_exclude=[
+                node.name for node in exact.graph.node if node.output[0] not in maps or embeds_patches(node)
+            ],
             per_channel=True,
             reduce_range=weight_bits == 7,
             activation_type=quantization.QuantType.QUInt8,
@@ -83,8 +95,8 @@ def input_spans(exact: onnx.ModelProto, pixels: np.ndarray) -> dict[str, Span]:
 
 def correct_biases(exact: onnx.ModelProto, rounded: onnx.ModelProto, pixels: np.ndarray) -> None:
     """Take from each bias what rounding its kernel adds on average (Nagel et al., ICCV 2019). That halves the error."""
-    before = {node.name: node.input for node in exact.graph.node if node.op_type == "Conv" and len(node.input) == 3}
-    means = channel_means(exact, sorted({node.input[0] for node in exact.graph.node if node.op_type == "Conv"}), pixels)
+    before = {node.name: node.input for node in convolutions(exact) if len(node.input) == 3}
+    means = channel_means(exact, sorted({node.input[0] for node in convolutions(exact)}), pixels)
     floats = arrays_of(exact)
     arrays = arrays_of(rounded)
     tensors = {tensor.name: tensor for tensor in rounded.graph.initializer}
@@ -100,6 +112,8 @@ def correct_biases(exact: onnx.ModelProto, rounded: onnx.ModelProto, pixels: np.
 
 
 def quantise(exact: onnx.ModelProto, pixels: np.ndarray, weight_bits: int) -> onnx.ModelProto:
+    if not convolutions(exact):
+        return exact
     rounded = round_graph(exact, pixels, weight_bits)
     correct_biases(exact, rounded, pixels)
     return rounded

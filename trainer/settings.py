@@ -60,6 +60,7 @@ class Settings:
     backbone_weights: str = ""  # a local file; "none" for random weights; empty to download them
     reliability: str = "supervised"  # or "variance", the paper's Eq. 4-6
     freeze_norm: bool = False  # batch norm keeps its statistics, as suits a small data set
+    bfloat16: bool = True  # on a GPU or a CPU that has it
     compile: bool = True  # on a GPU
     seed: int = 0
 

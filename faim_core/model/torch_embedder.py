@@ -24,10 +24,10 @@ def has_bfloat16(device: torch.device) -> bool:
     return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
+def mixed_precision(device: torch.device, wanted: bool = True) -> torch.autocast:
     """For training, where float16's gradients would need scaling. A CPU that lacks bfloat16 is slow to mimic it."""
     native_on_cpu = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device) or native_on_cpu)
+    return torch.autocast(device.type, torch.bfloat16, enabled=wanted and (has_bfloat16(device) or native_on_cpu))
 
 
 class TorchEmbedder:
