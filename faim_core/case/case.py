@@ -19,6 +19,7 @@ from faim_core.case.records.crops import Crop
 from faim_core.case.records.events import REVIEWING, Erasure, Event, VerdictGiven
 from faim_core.case.records.marking import CropName
 from faim_core.case.records.settings import Filter, Settings
+from faim_core.case.records.subjects import SubjectSearches
 from faim_core.case.records.verdicts import Verdict
 from faim_core.case.search import query, saved
 from faim_core.case.search.query import Reference
@@ -300,7 +301,7 @@ class Case:
         with self._files.reading() as db:
             return verdicts.read_subjects(db)
 
-    def subject_searches(self) -> list[subjects.SubjectSearches]:
+    def subject_searches(self) -> list[SubjectSearches]:
         """Each subject's label and searches. Unlike `subjects`, this reads no results and no verdicts."""
         with self._files.reading() as db:
             return subjects.list_subjects(db)

@@ -10,7 +10,6 @@ from pypdf import PdfReader
 
 from faim_core import Still
 from faim_core.case.records.results import WEAK
-from faim_core.matching import hits
 from tests.case.helpers import (
     EVERYTHING,
     Page,
@@ -102,7 +101,7 @@ def test_a_chain_starts_at_the_query_picture_that_made_its_first_hop(faim, scene
 
 
 def test_every_warning_of_a_search_travels_with_it(faim, scene, monkeypatch):
-    monkeypatch.setitem(hits.STRANGER_DISTANCE, "kr", -1)
+    monkeypatch.setattr("faim_core.matching.explaining.strength_of", lambda *_: "weak")
     Image.open(samples_of(2)[0]).resize((16, 40)).save(scene.root / "tiny.png")
     search = scene.case.search(scene.root / "tiny.png", "Green hat")
     monkeypatch.undo()

@@ -40,7 +40,7 @@ def test_a_name_continues_its_subject_and_no_name_starts_a_new_one(faim, scene):
 
 def test_a_subject_is_searched_for_again_with_its_own_pictures(faim, scene):
     scene.still.unlink()
-    again = faim("search", scene.folder, "--subject", "Striped jumper")
+    again = faim("search", scene.folder, "--subject", "Striped jumper", "--ignore-verdicts")
     assert again["results"] == faim("results", scene.folder, 1)["results"]
     assert "needs 1 to" in faim.fails("search", scene.folder, "--subject", "Nobody yet")
     assert len(scene.case.subjects()) == 2
@@ -161,7 +161,9 @@ def test_a_rejected_link_takes_no_part_for_that_subject_until_it_is_restored(fai
     for search in (scene.case.open_search(), scene.case.search(subject="Striped jumper", top=EVERYTHING)):
         assert not [key for key in frames if key in str(search.results)]
     assert link in listed(scene.case.search(samples_of(2)[0], "Green hat", top=EVERYTHING))
-    restored = faim("refine", scene.folder, "--subject", "Striped jumper", "--restore-links", "--top", 20)
+    restored = faim(
+        "refine", scene.folder, "--subject", "Striped jumper", "--restore-links", "--top", 20, "--ignore-verdicts"
+    )
     assert restored["results"] == faim("results", scene.folder, 1)["results"]
 
 
