@@ -1,8 +1,11 @@
 """Simulated features: people with a few outfits, whose identity shows more clearly in some crops than in others."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from faim_core import Features
+from faim_core.matching.vectors import unit as directions
 from trainer.datasets import Labels
 
 CAMERAS = 8
@@ -33,7 +36,8 @@ def simulate(
             block += rng.standard_normal(block.shape, np.float32) / np.float32(size**0.5)
         return unit(signal)
 
-    bodies, clothes = centres(outfits), centres(outfits)
+    bodies = centres(outfits)
+    clothes = centres(outfits)
     clear = np.interp(reliability, (0, 1), clarity).astype(np.float32)[:, None]
     features = Features(
         original=seen(clear * bodies[person] + np.float32(0.7) * clothes[outfit]),
@@ -42,3 +46,12 @@ def simulate(
         reliability=reliability,
     )
     return features, Labels(person, rng.integers(CAMERAS, size=crops), outfit)
+
+
+def through_cameras(features: Features, labels: Labels, seed: int = 0) -> Features:
+    """Each camera shifts the clothes feature, and pose and light move each crop along a few directions."""
+    rng = np.random.default_rng(seed)
+    crops, size = features.clothes.shape
+    shifts = 0.5 * directions(rng.standard_normal((CAMERAS, size)))
+    poses = 0.25 * rng.standard_normal((crops, 8)) @ directions(rng.standard_normal((8, size)))
+    return replace(features, clothes=directions(features.clothes + shifts[labels.camera] + poses), camera=labels.camera)

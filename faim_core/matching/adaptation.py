@@ -18,7 +18,7 @@ from faim_core.matching.whitening import Whitening, fit_whitening
 
 BLOCK = 2048  # rows handled at a time, so that no float copy of the gallery is made
 WHITENED = "clothes"  # the pairs found are of one outfit, so they would teach the identity space to see clothes
-FAMILIAR = 0.5  # the trust in a camera's mean from which its queries are adapted
+FAMILIAR = 0.5  # the trust in a camera's mean from which its crops are paired, and its queries adapted
 
 
 class Adapted(NamedTuple):
@@ -59,7 +59,7 @@ class Adaptation:
         sightings = sample.means[WHITENED]
         whitening = fit_whitening(
             sightings=sightings - centring.means[WHITENED][places],
-            cameras=np.where(centring.trust[places] > 0, places, -1),  # any other may be a folder of one person
+            cameras=np.where(centring.trust[places] >= FAMILIAR, places, -1),  # another may hold one person
             deviations=sample.frames[WHITENED] - sightings[sample.sighting_of_frame],
             sighting_of_frame=sample.sighting_of_frame,
         )

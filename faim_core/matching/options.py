@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 METHODS = ("kr", "gnn", "direct")
 CLOTHES = ("any", "same", "changed")
-STRENGTH_THRESHOLD = 1.07
+STRENGTH_THRESHOLD = 1.07  # for a model whose card gives none
 
 
 def check_choice(name: str, value: object, choices: Sequence[str]) -> None:

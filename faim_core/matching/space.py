@@ -16,7 +16,7 @@ from faim_core.matching.vectors import Vectors, pair_cosines
 CHANCE = 1.75  # deviations above the typical stranger's cosine
 NEAREST = 5
 # Crops of one outfit are all about equally alike, so a neighbour far behind the nearest few wears something else.
-SHARE_OF_NEAREST = {"clothes": 0.55}
+SHARE_OF_NEAREST = {"clothes": 0.65}
 EXACT_ON_GPU_UP_TO = 1_000_000
 ARRAYS = ("lengths", "centres", "cell", "floor")
 

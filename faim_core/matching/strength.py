@@ -20,6 +20,7 @@ from faim_core.matching.strangers import ENOUGH, nearest_of, spread_of, tail_dev
 
 FAIR = 0.8  # of the threshold for strong
 POOLING = 5  # a neighbour's weight is its cosine to this power
+LEAST_USUAL = 0.135  # a model that sets most strangers closer to 0 than this deviation still meets lookalikes
 OTHER_SPACE = 0.13  # the weight, in a standing, of the space that did not give the evidence
 
 
@@ -43,6 +44,7 @@ def pooled_cosines(
 
 def level_of(strangers: np.ndarray, usual: float) -> tuple[float, float]:
     """The middle and the deviation of strangers' cosines to one picture. `usual` is the deviation for any picture."""
+    usual = max(usual, LEAST_USUAL)
     if len(strangers) < ENOUGH:
         return 0.0, usual
     ascending = np.sort(strangers)

@@ -194,5 +194,5 @@ def test_bad_input_names_its_cause(crowd, misuse, cause):
 
 def test_matching_needs_neither_torch_nor_qt():
     program = """import sys; from benchmarks.simulated import simulate; from faim_core import Matcher
-f = simulate(50)[0]; Matcher(f).search(f[0]); print({"torch", "PySide6", "sqlite_utils"} & set(sys.modules))"""
+f = simulate(50)[0]; Matcher(f).search(f[0]); print({"torch", "PySide6", "sqlite_utils", "faiss"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
