@@ -32,7 +32,7 @@ class Company(NamedTuple):
         lines = view.graph.lines
         cosines = np.vstack([view.cosines[rows], lines.ticks[rows, :2].T * TICK])
         query, first, second = beyond(cosines, view.space.reach, CLEARLY)
-        takes_part = lines.floor[lines.neighbours[rows, 0]] < np.inf
+        takes_part: np.ndarray = lines.floor[lines.neighbours[rows, 0]] < np.inf
         return Company(query, np.where(takes_part, first, second), second)
 
 
