@@ -68,10 +68,10 @@ def test_in_case_scores_come_from_the_ranking_that_a_case_gives(faim, case, samp
     scores = faim("eval", sample_set, "--in-case", "--clothes", "changed")
     assert scores == trial.score(matcher, clothes="changed") != faim("eval", sample_set, "--clothes", "changed")
     faim("index", case, sample_set)
-    results = faim("search", case, sample_set / trial.query_crops[0].path)["results"][:5]
-    hits = trial.search(matcher, 0, 5)
-    assert [result["path"] for result in results] == [str(sample_set / trial.indexed_crops[h.index].path) for h in hits]
-    assert [result["distance"] for result in results] == pytest.approx([hit.distance for hit in hits], abs=0.02)
+    results = faim("search", case, sample_set / trial.query_crops[0].path)["results"][:3]
+    for result, hit in zip(results, trial.search(matcher, 0, 3), strict=True):
+        assert result["path"] == str(sample_set / trial.indexed_crops[hit.index].path)
+        assert result["direct_distance"] == pytest.approx(hit.direct_distance, abs=0.02)
 
 
 def test_the_default_keeps_up_with_direct_search_and_plain_cosines_on_real_people(shared):

@@ -31,8 +31,11 @@ class Company(NamedTuple):
     def of(view: View, rows: np.ndarray) -> Company:
         lines = view.graph.lines
         cosines = np.vstack([view.cosines[rows], lines.ticks[rows, :2].T * TICK])
-        query, first, second = beyond(cosines, view.space.reach, CLEARLY)
-        takes_part: np.ndarray = lines.floor[lines.neighbours[rows, 0]] < np.inf
+        clear = beyond(cosines, view.space.reach, CLEARLY)
+        query = clear[0]
+        first = clear[1]
+        second = clear[2]
+        takes_part = lines.floor[lines.neighbours[rows, 0]] < np.inf
         return Company(query, np.where(takes_part, first, second), second)
 
 
