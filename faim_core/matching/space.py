@@ -10,10 +10,11 @@ from faim_core.matching.adaptation import Adapted
 from faim_core.matching.encoding import TICK
 from faim_core.matching.linking import EXACT_UP_TO, TICKS, Table, gpus, link, make_cells, renumber
 from faim_core.matching.sample import spread_over
-from faim_core.matching.strangers import PAIRED, pair_spread, reach_of
+from faim_core.matching.strangers import ENOUGH, PAIRED, pair_spread, reach_of
 from faim_core.matching.vectors import Vectors, pair_cosines
 
 CHANCE = 1.75  # deviations above the typical stranger's cosine
+COMPANY = (0.65, 1.15)  # deviations above the nearest stranger's cosine, for no company and for clear company
 NEAREST = 5
 # Crops of one outfit are all about equally alike, so a neighbour far behind the nearest few wears something else.
 SHARE_OF_NEAREST = {"clothes": 0.65}
@@ -33,6 +34,7 @@ class Space:
     chance: float
     reach: float  # the typical cosine of a crop's nearest stranger
     scale: float  # the cosine that counts as similarity 1
+    company: float  # from 0 to 1, how clearly most sightings have two neighbours that are no strangers
 
     @staticmethod
     def build(
@@ -55,10 +57,14 @@ class Space:
             chance=chance,
             reach=reach_of(spread, population),
             scale=1.0,
+            company=0.0,
         )
         space.link(rows)
         close = np.quantile(space.table.ticks[sample, 0], 0.9) / TICKS if len(sample) else 0
         space.scale = float(max(close, min(6 * spread.deviation, 0.9)))
+        if len(sample) >= ENOUGH:
+            second = np.quantile(space.table.ticks[sample, 1], 0.25) / TICKS
+            space.company = float(np.interp((second - space.reach) / spread.deviation, COMPANY, (0, 1)))
         return space
 
     def floor_of(self, ticks: np.ndarray, bar: np.ndarray | int) -> np.ndarray:
@@ -96,11 +102,11 @@ class Space:
 
     def state(self) -> dict[str, np.ndarray]:
         state = self.vectors._asdict() | self.table._asdict() | {key: getattr(self, key) for key in ARRAYS}
-        return state | {"levels": np.array([self.chance, self.reach, self.scale])}
+        return state | {"levels": np.array([self.chance, self.reach, self.scale, self.company])}
 
     @staticmethod
     def restore(name: str, state: dict[str, np.ndarray]) -> Space:
-        chance, reach, scale = state["levels"].tolist()
+        chance, reach, scale, company = state["levels"].tolist()
         return Space(
             name=name,
             vectors=Vectors(*(state[key] for key in Vectors._fields)),
@@ -108,5 +114,6 @@ class Space:
             chance=chance,
             reach=reach,
             scale=scale,
+            company=company,
             **{key: state[key] for key in ARRAYS},
         )

@@ -49,6 +49,7 @@ def support_of(identity: View, clothes: View) -> float:
     """Up to 1, by the share of the query's neighbours that lead somewhere, in the space where that is larger.
 
     A crop does if it has two companions, or if it is clearly like the query and has one, in either space.
+    In a gallery where most crops have company, every query has support.
     """
     witnesses = [witnesses_in(identity), witnesses_in(clothes)]
     rows = np.concatenate([each.rows for each in witnesses])
@@ -60,4 +61,4 @@ def support_of(identity: View, clothes: View) -> float:
         leads_on = np.maximum(company.two, np.minimum(company.query, one_in_either))[own]
         weights = np.square(witness.weights)
         share = max(share, float(weights @ leads_on / (weights.sum() + 1e-12)))
-    return float(np.interp(share, SHARE, (LEAST, 1)))
+    return max(float(np.interp(share, SHARE, (LEAST, 1))), identity.space.company, clothes.space.company)

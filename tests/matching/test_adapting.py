@@ -129,3 +129,12 @@ def test_what_was_learned_is_stored_and_takes_in_a_new_camera(filmed, tmp_path):
 def test_sightings_are_one_whole_number_a_row(filmed, sightings):
     with pytest.raises(FaimError, match="900 whole numbers"):
         Matcher(filmed[0], sightings=sightings)
+
+
+def test_reranking_works_in_full_where_true_matches_are_far_from_strangers_but_also_from_one():
+    features, _ = simulate(1500, seed=34, clarity=(0.1, 0.5))
+    noise = np.random.default_rng(0).normal(0, 0.05, features.clothes.shape)
+    features = replace(features, clothes=features.clothes + noise)
+    matcher = Matcher(features)
+    nearest = [matcher.search(features[row], 1, clothes="same", exclude=[row])[0] for row in range(20)]
+    assert np.median([hit.neighbour_distance for hit in nearest]) < 0.5
