@@ -1,15 +1,18 @@
 """What the matcher gains on data sets with one model: ranking, strength, verdicts and routes.
 
-Each figure is given for queries from outside, and for in-case ones. `benchmarks.scale` has the times.
+Each figure is given for queries from outside, and for in-case ones. `benchmarks.scale` times large galleries.
 """
 
 import argparse
+import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from faim_core import Matcher
+from faim_core.matching.adaptation import Adaptation
+from faim_core.matching.index import SAMPLE, make_sampler
 from faim_core.matching.options import STRENGTH_THRESHOLD
 from faim_core.matching.vectors import unit
 from faim_core.model.file import ModelFile
@@ -132,6 +135,17 @@ def measure(name: str, trial: Trial, threshold: float) -> float:
     return lowest
 
 
+def seconds_to_adapt(trial: Trial) -> float:
+    """The processor time to learn the cameras and to apply that to every crop."""
+    features = trial.indexed_features()
+    sampler, _ = make_sampler(features, trial.sightings)
+    Matcher(features[:: max(len(features) // 200, 1)])  # loads the compiled code
+    start = time.process_time()
+    sample = sampler.draw(np.arange(len(features)), SAMPLE, ["identity", "clothes"])
+    Adaptation.fit(sampler, sample).encode(sampler)
+    return time.process_time() - start
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("datasets", type=Path, nargs="+")
@@ -142,7 +156,11 @@ def main() -> None:
     threshold = arguments.threshold or model.card.get("strength_threshold", STRENGTH_THRESHOLD)
     lowest = 0.0
     for folder in arguments.datasets:
+        start = time.process_time()
         trial = Trial.of(open_dataset(folder), model)
+        embedding = time.process_time() - start
+        adapting = seconds_to_adapt(replace(trial, in_case=True))
+        print(f"{folder.name}: adapting takes {adapting:.2f} s, {adapting / embedding:.1%} of reading and embedding")
         for in_case in (False, True):
             lowest = max(lowest, measure(folder.name, replace(trial, in_case=in_case), threshold))
     print(f"Measured at a strength threshold of {threshold}. Any above {lowest:.3f} would do for all of these sets.")

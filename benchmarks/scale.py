@@ -1,11 +1,14 @@
 """The matcher on large simulated galleries: building, adding, searching, memory, and what approximation costs."""
 
 import argparse
-import statistics
 import tempfile
 import time
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.measuring import in_new_process, peak_megabytes, timed
 from benchmarks.simulated import simulate
@@ -25,21 +28,40 @@ def search_stored(folder: Path, queries: Features) -> float:
     return peak_megabytes()
 
 
+def clocked(job: Callable[[], object]) -> tuple[float, float]:
+    """Seconds on the wall, and seconds of processor time in all threads. Other programs disturb the latter less."""
+    start = time.process_time()
+    wall, _ = timed(job)
+    return wall, time.process_time() - start
+
+
+def plain_scan(gallery: Features, query: Features) -> list[np.ndarray]:
+    return [getattr(gallery, space) @ getattr(query, space)[0] for space in SPACES]
+
+
+def time_searches(matcher: Matcher, gallery: Features, queries: Features) -> None:
+    scans = []
+    searches = []
+    for first in range(0, QUERIES, 40):
+        block = [queries[row] for row in range(first, first + 40)]
+        scans += [clocked(partial(plain_scan, gallery, query)) for query in block]
+        time.sleep(0.3)  # BLAS threads spin for a while after a call
+        searches += [clocked(partial(matcher.search, query, 50)) for query in block]
+    for clock, scan, search in zip(("wall", "processor"), 1000 * np.median(scans, 0), 1000 * np.median(searches, 0)):
+        print(f"  search, top 50, {clock} time: {search:.1f} ms, {search / scan:.2f} of a float32 scan ({scan:.1f} ms)")
+
+
 def measure(crops: int, seed: int) -> float:
     extra = crops // 100
     features, labels = simulate(crops + QUERIES + extra, seed)
-    gallery, queries, more = features[:crops], features[crops : crops + QUERIES], features[crops + QUERIES :]
+    features = replace(features, camera=labels.camera)
+    gallery = features[:crops]
+    queries = features[crops : crops + QUERIES]
+    more = features[crops + QUERIES :]
+    start = time.process_time()
     build, matcher = timed(lambda: Matcher(gallery))
-    print(f"{crops:,} crops\n  build: {build:.1f} s")
-
-    scans, searches = [], []
-    for first in range(0, QUERIES, 40):
-        block = [queries[row] for row in range(first, first + 40)]
-        scans += [timed(lambda q=q: [getattr(gallery, s) @ getattr(q, s)[0] for s in SPACES])[0] for q in block]
-        time.sleep(0.3)  # BLAS threads spin for a while after a call
-        searches += [timed(partial(matcher.search, query, 50))[0] for query in block]
-    scan, search = statistics.median(scans), statistics.median(searches)
-    print(f"  search, top 50: {1000 * search:.1f} ms, {search / scan:.2f} of a float32 scan ({1000 * scan:.1f} ms)")
+    print(f"{crops:,} crops\n  build: {build:.1f} s, {time.process_time() - start:.1f} s of processor time", flush=True)
+    time_searches(matcher, gallery, queries)
 
     with tempfile.TemporaryDirectory() as folder:
         save_arrays(Path(folder), matcher.state())
