@@ -52,7 +52,7 @@ class DenseSpace:
             self.lists.append(listed)
             self.floor[i] = self.stored[i, listed[-1]] if len(listed) == LISTED else chance
             if self.space.name == "clothes":
-                self.floor[i] = max(self.floor[i], 0.55 * self.stored[i, listed[:5]].sum() / 5)
+                self.floor[i] = max(self.floor[i], 0.65 * self.stored[i, listed[:5]].sum() / 5)
 
     def encode(self, n, gnn):
         stored = self.stored
@@ -95,7 +95,7 @@ def dense_support(body, worn):
             leading.append(max(two, min(like_query, one)))
         if witnesses:
             shares.append(np.average(leading, weights=weights[witnesses] ** 2))
-    return 0.01 + 0.99 * ramp(max(shares), 0.25, 0.75)
+    return max(0.01 + 0.99 * ramp(max(shares), 0.25, 0.75), body.space.company, worn.space.company)
 
 
 def dense_routes(body, worn, reliability, own_reliability, confidence, exclude):
