@@ -25,7 +25,7 @@ class Evidence:
 
 
 TRACK = Evidence(likeness=0.45, gap=60)
-CAMERA = Evidence(likeness=0.63, gap=20)
+CAMERA = Evidence(likeness=0.65, gap=20)
 FOLDER = Evidence(likeness=0.8, gap=20)  # their camera is unknown, so it may not be the same
 
 
