@@ -166,7 +166,7 @@ def test_a_file_is_revealed_and_its_path_copied(user, opened, monkeypatch):
 def test_a_review_by_keyboard_is_saved_reopened_and_exported(user, opened, tmp_path):
     user.search(0)
     first = user.results()
-    excluded = user.page.subject.search.results[1].crop
+    excluded, unsure = (result.crop for result in user.page.subject.search.results[1:3])
     for key in (Key.Key_P, Key.Key_X, Key.Key_U, Key.Key_P):
         user.press(key)
     user.press(Key.Key_Z, CTRL)
@@ -178,7 +178,8 @@ def test_a_review_by_keyboard_is_saved_reopened_and_exported(user, opened, tmp_p
     user.press(Key.Key_A)
     refined = user.results()
     assert first[0] not in refined and len(user.page.query.pictures) == 2
-    assert "✗ excluded" in user.tile_text(excluded)  # verdicts follow into a refinement
+    assert "? unsure" in user.tile_text(unsure)  # verdicts follow into a refinement
+    assert not any(excluded in result.sighting for result in user.page.subject.search.results[:-1])
 
     user.tab("Timeline")
     user.settle()

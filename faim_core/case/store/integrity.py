@@ -33,7 +33,7 @@ def sqlite_complaints(db: Connection) -> list[str]:
 def damaged(db: Connection, table: str) -> list[int]:
     """The ids of a checked table's rows that do not fit their checksums. Parts of a crop give the crop's id."""
     rows = db.execute(f"SELECT {NAMED_BY.get(table, 'id')}, checksum, {', '.join(CHECKED[table])} FROM {table}")
-    return [id for id, stored, *values in rows if checksum(*values) != stored]
+    return [row[0] for row in rows if checksum(*row[2:]) != row[1]]
 
 
 def lost(db: Connection, table: str) -> list[int]:

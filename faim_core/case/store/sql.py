@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, TypeVar
 
+from msgspec import msgpack
 from xxhash import xxh3_64_intdigest
 
 from faim_core.case.paths import prefix
@@ -31,8 +32,7 @@ BELOW = "path >= :first AND path < :beyond"
 
 def checksum(*values: object) -> int:
     """63 bits, so that SQLite stores it as an integer."""
-    parts = [value if type(value) is bytes else str(value).encode() for value in values]
-    return xxh3_64_intdigest(b"\0".join(parts)) >> 1
+    return xxh3_64_intdigest(msgpack.encode(values)) >> 1
 
 
 def listed(values: Iterable[int | str]) -> dict[str, str]:
