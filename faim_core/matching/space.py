@@ -17,7 +17,7 @@ CHANCE = 1.75  # deviations above the typical stranger's cosine
 COMPANY = (0.65, 1.15)  # deviations above the nearest stranger's cosine, for no company and for clear company
 NEAREST = 5
 # Crops of one outfit are all about equally alike, so a neighbour far behind the nearest few wears something else.
-SHARE_OF_NEAREST = {"clothes": 0.65}
+SHARE_OF_NEAREST = {"clothes": 0.55}
 EXACT_ON_GPU_UP_TO = 1_000_000
 ARRAYS = ("lengths", "centres", "cell", "floor")
 

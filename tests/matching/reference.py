@@ -52,7 +52,7 @@ class DenseSpace:
             self.lists.append(listed)
             self.floor[i] = self.stored[i, listed[-1]] if len(listed) == LISTED else chance
             if self.space.name == "clothes":
-                self.floor[i] = max(self.floor[i], 0.65 * self.stored[i, listed[:5]].sum() / 5)
+                self.floor[i] = max(self.floor[i], 0.55 * self.stored[i, listed[:5]].sum() / 5)
 
     def encode(self, n, gnn):
         stored = self.stored

@@ -95,7 +95,9 @@ def test_a_ruled_out_row_is_no_intermediary_and_comes_last(crowd):
 def test_ruling_out_a_frame_rules_out_its_run():
     features, _ = simulate(300, seed=44, clarity=CLEAR)
     gallery = replace(Features.concatenate([features[[0] * 5], features[1:]]), track=np.r_[[1] * 5, [-1] * 299])
-    distances = Matcher(gallery).distances(features[0], ruled_out=[3])[0]
+    matcher = Matcher(gallery)
+    allowed = np.arange(304) != matcher.index.anchor[3]  # so that the other frames are results themselves
+    distances = matcher.distances(features[0], ruled_out=[3], allowed=allowed)[0]
     assert distances[:5].min() > distances[5:].max()
 
 
