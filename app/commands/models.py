@@ -35,7 +35,11 @@ def dataset(folder: Path, as_json: bool) -> None:
 @click.command()
 @dataset_argument
 @click.option("--out", required=True, type=PATH, help="The model file to write.")
-@click.option("--preset", type=click.Choice(["compact", "paper"]), help="The recipe. [default: compact]")
+@click.option(
+    "--preset",
+    type=click.Choice(["compact", "transformer", "starter", "paper"]),
+    help="The recipe. [default: compact, or transformer to fine-tune one]",
+)
 @click.option("--config", type=PATH, help="A TOML file of settings, which may name the preset.")
 @click.option("--epochs", type=click.IntRange(1), help="Short for --set epochs=N.")
 @click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help="Change a setting. It outranks the file.")
@@ -59,14 +63,14 @@ def train(
     from trainer.settings import make_settings, parse_changes, read_settings
 
     values = (read_settings(config) if config else {}) | parse_changes(changes) | ({"epochs": epochs} if epochs else {})
-    named, start = values.pop("preset", "compact"), ModelFile.open(init) if init else None
-    found, settings = (
-        open_dataset(folder),
-        make_settings(preset or str(named), values, start.architecture if start else None),
-    )
+    start = ModelFile.open(init) if init else None
+    named = values.pop("preset", "transformer" if start and start.architecture.blocks else "compact")
+    found = open_dataset(folder)
+    settings = make_settings(preset or str(named), values, start.architecture if start else None)
     from trainer import loop
 
-    if model := loop.train(found, out, settings, start):
+    model = loop.train(found, out, settings, start)
+    if model:
         report({"model": str(out.resolve()), "card": model.card}, card_lines(model.card), as_json)
 
 
@@ -132,7 +136,7 @@ def evaluate(
     if record:
         title = f"{folder.resolve().name} ({found.layout}), method {method}, {clothes} clothes sought"
         card = with_scores(opened.card, f"{title}, in-case queries" if in_case else title, scores)
-        replace(opened, card=card).write(opened.weights(), opened.graph())
+        opened.rewrite_card(card)
     if figures:
         draw_figures(trial, matcher, folder, figures, clothes)
     rows = list(tables.ablation(trial, found.layout, "cc" if "cc" in scores else "general")) if ablation else []
@@ -157,8 +161,9 @@ def evaluate(
 )
 @click.option(
     "--style",
-    type=click.Choice(["varied", "plain"]),
-    help="varied has 8 outfits a person and 400 cameras; plain 2 to 5 and 8. [default: varied for train, else plain]",
+    type=click.Choice(["varied", "everyday", "plain"]),
+    help="varied has 8 outfits a person and 400 cameras; everyday also changes a coat or a top alone; "
+    "plain has 2 to 5 outfits and 8 cameras. [default: varied for train, else plain]",
 )
 @click.option("--per-outfit", type=click.IntRange(2, 99), default=5, show_default=True, help="Crops of each outfit.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Processes. [default: one a core]")
@@ -178,9 +183,10 @@ def render(
     from trainer.synthetic.render import Crowd
     from trainer.synthetic.sample import write_sample
 
-    numbers, varied = range(first_id, first_id + people), style == "varied" if style else split == "train"
+    numbers = range(first_id, first_id + people)
+    style = style or ("varied" if split == "train" else "plain")
     if split == "sample":
         images = write_sample(out, numbers, seed)
     else:
-        images = Crowd(out, seed, split, per_outfit, varied).write(numbers, jobs)
+        images = Crowd(out, seed, split, per_outfit, style).write(numbers, jobs)
     report({"images": images, "people": people}, [f"Wrote {images:,} crops of {people:,} people to {out}."], as_json)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -20,6 +21,7 @@ from app.commands.shared import (
     subject_option,
 )
 from app.wording import CAUTION
+from faim_core.errors import FaimError
 from faim_core.matching.options import CLOTHES, METHODS
 from faim_core.text import counted
 
@@ -36,6 +38,9 @@ WITHDRAWN = "none"
 MOST_FRAMES = 12  # that are named under one result; the JSON has them all
 
 search_option = click.option("--search", "number", type=int, help="The search's number. [default: the latest]")
+verdicts_option = partial(
+    click.option, "--use-verdicts/--ignore-verdicts", help="Whether the subject's verdicts guide the search."
+)
 box_option = click.option(
     "--box",
     "boxes",
@@ -71,7 +76,13 @@ def references(images: tuple[str, ...], boxes: Boxes) -> list[Reference]:
 def result_lines(case: Case, search: Search, result: Result, verdicts: list[Verdict]) -> Iterator[str]:
     from faim_core.case.records.results import query_caption
 
-    facts = [f"distance {result.distance:.3f}", f"direct rank {result.direct_rank}", result.camera, result.time]
+    facts = [
+        result.strength,
+        f"distance {result.distance:.3f}",
+        f"direct rank {result.direct_rank}",
+        result.camera,
+        result.time,
+    ]
     yield f"{result.rank:3}. {result.path}" + (f", box {list(result.box)}, key {result.crop}" if result.box else "")
     details = [", ".join(filter(None, facts)), *result.warnings]
     if result.others:
@@ -85,6 +96,8 @@ def result_lines(case: Case, search: Search, result: Result, verdicts: list[Verd
     for name, route in result.routes.items():
         for chain in route.chains[:1]:
             start = f"from {query_caption(name, chain, len(search.images)).lower()} " if len(search.images) > 1 else ""
+            if chain.reference:
+                start = f"from {search.crops[chain.reference].path}, which is marked possible, "
             details.append(
                 f"{name}: feasibility {route.feasibility:.2f}, {start}through {' and '.join(chain.intermediaries)}"
             )
@@ -95,12 +108,12 @@ def report_search(case: Case, search: Search, as_json: bool) -> None:
     def lines() -> Iterator[str]:
         verdicts = case.verdicts(search.subject)
         yield f"Search {search.id}, for subject {search.subject}"
-        yield from search.warnings
+        yield from filter(None, [search.guidance.summary(), *search.warnings])
         for result in search.results:
             yield from result_lines(case, search, result, verdicts)
         yield CAUTION
 
-    document = {name: getattr(search, name) for name in ("id", "subject", "weak", "warnings", "results")}
+    document = {name: getattr(search, name) for name in ("id", "subject", "weak", "warnings", "guidance", "results")}
     report(document, lines(), as_json)
 
 
@@ -112,6 +125,7 @@ def report_search(case: Case, search: Search, as_json: bool) -> None:
 @method_option
 @clothes_option
 @box_option
+@verdicts_option(default=True, show_default=True)
 @limit_options
 @json_option
 def search(
@@ -122,6 +136,7 @@ def search(
     method: str,
     clothes: str,
     boxes: Boxes,
+    use_verdicts: bool,
     as_json: bool,
     **limits: str | None,
 ) -> None:
@@ -135,7 +150,9 @@ def search(
         raise click.UsageError("Give an IMAGE, or a --subject that has been searched for.")
     case = open_case(folder)
     pictures = references(images, boxes)
-    found = case.search(pictures, subject, top=top, method=method, clothes=clothes, only=Filter(**limits))
+    found = case.search(
+        pictures, subject, top=top, method=method, clothes=clothes, only=Filter(**limits), use_verdicts=use_verdicts
+    )
     report_search(case, found, as_json)
 
 
@@ -151,6 +168,7 @@ def search(
 @click.option("--top", type=click.IntRange(1))
 @click.option("--method", type=click.Choice(METHODS))
 @click.option("--clothes", type=click.Choice(CLOTHES))
+@verdicts_option(default=None)
 @limit_options
 @json_option
 def refine(
@@ -168,7 +186,13 @@ def refine(
     from faim_core.case.records.settings import Filter
 
     case = open_case(folder)
-    number = case.latest_search(subject) if number is None else number
+    if number is None:
+        number = case.latest_search(subject)
+    elif (
+        subject is not None
+        and case.open_search(number).subject != case.open_search(case.latest_search(subject)).subject
+    ):
+        raise FaimError(f"Search {number} was not made for {subject}. Leave out --search or --subject.")
     limits = {name: given.pop(name) for name in Filter.__struct_fields__}
     changed = {name: limit or None for name, limit in limits.items() if limit is not None}
     only = replace(case.open_search(number).settings.only, **changed) if changed else None
@@ -215,7 +239,7 @@ def undo(folder: Path, subject: str | None, as_json: bool) -> None:
 
 
 def verdict_document(verdict: Verdict) -> dict[str, object]:
-    given = ("subject", "search", "verdict", "note", "reviewer", "crops")
+    given = ("subject", "search", "verdict", "note", "reviewer", "crops", "warnings")
     document = {name: getattr(verdict, name) for name in given} | {"marked": verdict.time}
     return document | {name: getattr(verdict.crop, name) for name in ("path", "camera", "time", "camera_time")}
 
@@ -224,6 +248,7 @@ def verdict_line(verdict: Verdict) -> str:
     crop = verdict.crop
     seen = f"{crop.time or 'time unknown'}, {crop.camera or 'camera unknown'}"
     note = f": {verdict.note}" if verdict.note else ""
+    note += "".join(f" [{warning}]" for warning in verdict.warnings)
     return f"{seen}, {crop.path} ({counted(len(verdict.crops), 'crop')}), {verdict.verdict} by {verdict.reviewer}{note}"
 
 

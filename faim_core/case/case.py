@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,9 +16,10 @@ from faim_core.case.folder import DATABASE, CaseFolder
 from faim_core.case.paths import PathLike, resolved
 from faim_core.case.records import cameras, crops, log, marking, status, subjects, verdicts
 from faim_core.case.records.crops import Crop
-from faim_core.case.records.events import Erasure, Event, VerdictGiven
+from faim_core.case.records.events import REVIEWING, Erasure, Event, VerdictGiven
 from faim_core.case.records.marking import CropName
 from faim_core.case.records.settings import Filter, Settings
+from faim_core.case.records.subjects import SubjectSearches
 from faim_core.case.records.verdicts import Verdict
 from faim_core.case.search import query, saved
 from faim_core.case.search.query import Reference
@@ -49,6 +51,7 @@ class Changes(NamedTuple):
 
     entries: int
     erasures: int
+    gallery: int  # entries that may have changed crops, their places or their times
 
 
 def several(given: object) -> list[Any]:
@@ -90,6 +93,11 @@ class Case:
     def read_only(self) -> bool:
         return self._files.read_only
 
+    @property
+    def reviewer(self) -> str:
+        """Whose verdicts they are unless another name is given: this system account's."""
+        return log.operator()
+
     def upgrade(self) -> None:
         """Convert an older format now, as the first writing would. A read-only case is left as it is."""
         if not self.read_only:
@@ -103,7 +111,9 @@ class Case:
 
     def changes(self) -> Changes:
         with self._files.reading() as db:
-            return Changes(state.read(db).entries, log_rows.count(db, Erasure.action))
+            entries = state.read(db).entries
+            reviewing = sum(log_rows.count(db, kind.action) for kind in REVIEWING)
+            return Changes(entries, log_rows.count(db, Erasure.action), entries - reviewing)
 
     def gallery(self, only: Filter | None = None) -> list[int]:
         """The numbers of the gallery's crops, in the order in which they were indexed."""
@@ -124,11 +134,11 @@ class Case:
         with self._files.reading() as db:
             return crop_rows.thumbnails(db, numbers)
 
-    def picture(self, crop: Crop) -> Picture:
+    def picture(self, crop: CropName) -> Picture:
         from faim_core.case.pictures import picture_of
 
         with self._files.reading() as db:
-            return picture_of(db, crop)
+            return picture_of(db, marking.find_crop(db, crop))
 
     def coverage(self) -> dict[tuple[str | None, str | None], int]:
         """How many crops each camera has on each day. None stands for an unknown camera or day."""
@@ -221,15 +231,14 @@ class Case:
         method: str = "kr",
         clothes: str = "any",
         only: Filter | None = None,
+        use_verdicts: bool = True,
         job: Job | None = None,
     ) -> Search:
         """The pictures show one person. The subject is made if it is new; without one, an unnamed one is."""
         from faim_core.case.search.requests import new_search
 
-        settings = Settings(top=top, method=method, clothes=clothes, only=only or Filter())
-        self._files.upgrade()
-        with self._files.reading() as db:
-            request = new_search(db, several(pictures), subject, settings)
+        settings = Settings(top=top, method=method, clothes=clothes, only=only or Filter(), use_verdicts=use_verdicts)
+        request = partial(new_search, pictures=several(pictures), subject=subject, settings=settings)
         with self._searching:
             return self._get_searcher().search(request, job or Job())
 
@@ -245,6 +254,7 @@ class Case:
         method: str | None = None,
         clothes: str | None = None,
         only: Filter | None = None,
+        use_verdicts: bool | None = None,
         job: Job | None = None,
     ) -> Search:
         """Search again for the same subject, with what is given changed. `reject` names wrong links."""
@@ -255,12 +265,18 @@ class Case:
             "method": method,
             "clothes": clothes,
             "only": only,
+            "use_verdicts": use_verdicts,
             "rejected": () if restore_links else None,
         }
         changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-        self._files.upgrade()
-        with self._files.reading() as db:
-            request = refinement(db, number_of(search), several(add), several(remove), several(reject), changes)
+        request = partial(
+            refinement,
+            number=number_of(search),
+            add=several(add),
+            remove=several(remove),
+            reject=several(reject),
+            changes=changes,
+        )
         with self._searching:
             return self._get_searcher().search(request, job or Job())
 
@@ -284,6 +300,11 @@ class Case:
     def subjects(self) -> list[verdicts.Subject]:
         with self._files.reading() as db:
             return verdicts.read_subjects(db)
+
+    def subject_searches(self) -> list[SubjectSearches]:
+        """Each subject's label and searches. Unlike `subjects`, this reads no results and no verdicts."""
+        with self._files.reading() as db:
+            return subjects.list_subjects(db)
 
     def latest_search(self, subject: SubjectName | None = None) -> int:
         """The number of a subject's last search that has not been undone."""
@@ -315,10 +336,13 @@ class Case:
         """The possible and unsure ones, in the order of corrected time. Those without a time come last."""
         return verdicts.timeline(self.verdicts(subject))
 
-    def undo(self, subject: SubjectName | None = None) -> marking.Undone:
-        """Take back this account's last verdict or further search for that subject, or for the latest."""
+    def undo(self, subject: SubjectName | None = None, expected: VerdictGiven | int | None = None) -> marking.Undone:
+        """Take back this account's last verdict or further search for that subject, or for the one worked on last.
+
+        With `expected`, which is what `mark` returned or a search's number, no other step is taken back.
+        """
         with self._files.writing() as db:
-            return marking.undo(db, subject)
+            return marking.undo(db, subject, expected)
 
     # The record
 

@@ -25,7 +25,7 @@ class Evidence:
 
 
 TRACK = Evidence(likeness=0.45, gap=60)
-CAMERA = Evidence(likeness=0.63, gap=20)
+CAMERA = Evidence(likeness=0.65, gap=20)
 FOLDER = Evidence(likeness=0.8, gap=20)  # their camera is unknown, so it may not be the same
 
 
@@ -60,7 +60,8 @@ def average_linkage(vectors: np.ndarray, threshold: float) -> list[list[int]]:
             chain.append(nearest)
         else:
             merged = chain.pop()
-            kept = chain[-1]
+            kept = chain.pop()
+            waiting.append(kept)
             share = len(groups[merged]) / (len(groups[merged]) + len(groups[kept]))
             cosines[kept] = cosines[:, kept] = share * cosines[merged] + (1 - share) * cosines[kept]
             cosines[merged] = cosines[:, merged] = -np.inf

@@ -10,13 +10,15 @@ from msgspec.structs import replace
 from faim_core.case.folder import CaseFolder
 from faim_core.case.ingest.completing import complete
 from faim_core.case.ingest.origins import Origins
-from faim_core.case.paths import PathLike
+from faim_core.case.paths import PathLike, spellings
 from faim_core.case.records import cameras, erasure, events, log, naming_crops
 from faim_core.case.records.erasure_plan import ErasurePlan
 from faim_core.case.records.keys import Box, crop_key, hash_in
 from faim_core.case.records.originals import read_original
 from faim_core.case.records.settings import stored_folder
 from faim_core.case.records.sweeping import sweep, unfinished_erasure
+from faim_core.case.records.verification import marked_files
+from faim_core.case.store import cameras as camera_rows
 from faim_core.case.store import crops, erased, files, integrity, sightings, sources, state
 from faim_core.case.store.connections import transaction
 from faim_core.case.store.files import PathState, StoredPath
@@ -43,6 +45,8 @@ def drop_offline(case: CaseFolder, given: Sequence[PathLike], job: Job) -> int:
             rows = droppable(db, folders)
             if not rows:
                 raise FaimError("No file there is offline, so nothing was dropped. Refresh the folder first.")
+            marked = marked_files(db)  # that one of these was replaced is never dropped, or the case would verify again
+            rows = [row for row in rows if row.state != PathState.REPLACED or row.sha256 not in marked]
             mentioned = {
                 hash_in(each.key) for entry in log.entries(db, events.Event) for each in entry.event.mentions()
             }
@@ -54,6 +58,7 @@ def drop_offline(case: CaseFolder, given: Sequence[PathLike], job: Job) -> int:
             origins = Origins(db)
             hashes = {row.sha256 for row in rows if row.sha256}
             for sha256 in job.each("Dropping", hashes, len(hashes)):
+                files.forget_dropped_copies(db, sha256)
                 origins.settle(sha256)
                 if sha256 not in mentioned and all(
                     row.state == PathState.DROPPED for row in files.paths_of(db, sha256)
@@ -70,7 +75,7 @@ def add_box(case: CaseFolder, path: PathLike, box: Box, job: Job) -> str:
     from faim_core.intake.decode import decode
 
     with case.changing() as db:
-        sha256 = min(naming_crops.indexed_at(db, path), default="")
+        sha256 = min(naming_crops.indexed_at(db, spellings(path)), default="")
         file = files.find(db, sha256)
         data = read_original([str(path)], sha256).data
         if not (file and data):
@@ -83,9 +88,12 @@ def add_box(case: CaseFolder, path: PathLike, box: Box, job: Job) -> str:
         if erased.among(db, [key]):
             raise FaimError("That crop was erased from this case, and would be stored again. Choose another.")
         case.model(state.current_model(db).sha256)  # its features are made next, so a damaged model must stop this
+        whole = crops.in_file(db, file.id)[0]
+        if crops.damaged_among(db, [whole.id]):
+            raise FaimError(f"The stored camera or time of {path} is damaged. Run `faim repair`.")
         if not crops.find(db, key):
             with transaction(db):
-                crops.add(db, crops.in_file(db, file.id)[0]._replace(key=key, listed=False, track=None))
+                crops.add(db, whole._replace(key=key, listed=False, track=None))
                 state.gallery_changed(db)
                 log.append(db, events.BoxAdded(key))
         complete(case, db, Job(job.on_progress))
@@ -122,6 +130,8 @@ def repair(case: CaseFolder, job: Job) -> int:
     with case.changing() as db:
         with transaction(db):
             job.step("Checking the case")
+            for camera in integrity.damaged(db, "cameras"):
+                camera_rows.mend_name(db, camera)
             misplaced = integrity.damaged(db, "crops")
             misjoined = integrity.damaged(db, "sightings")
             unusable = {id for table in ("features", "thumbnails") for id in integrity.damaged(db, table)}
@@ -131,9 +141,7 @@ def repair(case: CaseFolder, job: Job) -> int:
                 sightings.dissolve_all(db)  # what they were joined to cannot be known
             origins = Origins(db)
             for crop in crops.by_id(db, {*misplaced, *unusable}):
-                is_misplaced = crop.id in misplaced
-                crops.change(db, crop._replace(camera=None) if is_misplaced else crop)
-                origins.settle(hash_in(crop.key), afresh=is_misplaced)
+                origins.settle(hash_in(crop.key), afresh=crop.id in misplaced)
             count = len({*misplaced, *misjoined, *unusable})
             if count:
                 state.gallery_changed(db)

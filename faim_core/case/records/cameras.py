@@ -53,7 +53,6 @@ class Cameras:
     def __init__(self, db: Connection) -> None:
         self.stored = {id: camera for id, camera in cameras.read_all(db).items() if camera.used}
         self.names: dict[int | None, str] = {id: camera.name for id, camera in self.stored.items()}
-        self.clocks: dict[int | None, Clock] = {id: Clock(each.zone, each.offset) for id, each in self.stored.items()}
         if shared := self.sharing_names():
             labels = source_labels(db)
             self.names |= {each.id: f"{labels.get(each.source or 0, each.id)}/{each.name}" for each in shared}
@@ -64,7 +63,12 @@ class Cameras:
         return [camera for id, camera in self.stored.items() if uses[self.names[id]] > 1]
 
     def clock(self, camera: int | None) -> Clock:
-        return self.clocks.get(camera) or Clock()
+        stored = self.stored.get(camera or 0)
+        return Clock(stored.zone, stored.offset) if stored else Clock()
+
+    def first_named(self, name: str) -> int | None:
+        """The one that formats 1 and 2 meant, which had a single camera of each name."""
+        return min((id for id, camera in self.stored.items() if camera.name == name), default=None)
 
     def find(self, name: str) -> cameras.StoredCamera:
         for id, camera in self.stored.items():
@@ -104,4 +108,4 @@ def merge_cameras(db: Connection, name: str, into: str) -> None:
         crops.change(db, crop._replace(camera=new.id))
     cameras.give_names(db, old.id, new.id)
     cameras.delete(db, old.id)
-    log.append(db, events.CameraMerge(camera_id=old.id, into_id=new.id))
+    log.append(db, events.CameraMerge(camera=old.name, camera_id=old.id, into=new.name, into_id=new.id))

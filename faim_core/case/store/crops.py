@@ -22,8 +22,8 @@ from faim_core.case.store.sql import (
     update,
 )
 
-# The time on each camera's own wall clock, corrected by its offset.
-LOCAL_TIME = "datetime(substr(time, 1, 19), coalesce(offset, 0) || ' seconds')"
+# The time on each camera's own wall clock, corrected by its offset. One before the year 1 is unknown.
+LOCAL_TIME = "nullif(max(datetime(substr(time, 1, 19), coalesce(offset, 0) || ' seconds'), '0001'), '0001')"
 WITH_CLOCKS = "crops NOT INDEXED LEFT JOIN cameras ON cameras.id = camera"
 
 
@@ -52,9 +52,19 @@ class CropDetails(NamedTuple):
     size: int
     modified: int
     reliability: float | None
+    copies: int  # how many paths its file has
+    file: int
+    listed: int
+    track: int | None
+    checksum: int | None
+
+    @property
+    def is_damaged(self) -> bool:
+        return checksum(*[getattr(self, name) for name in CHECKED["crops"]]) != self.checksum
 
 
 DETAILS = """FROM (SELECT crops.id, key, seconds, camera, time, width, height, paths.path, state, size, modified,
+    crops.file, listed, track, checksum, (SELECT count(*) FROM paths WHERE file = crops.file) AS copies,
     (SELECT reliability FROM features WHERE crop = crops.id AND model = :model) AS reliability
     FROM crops JOIN files ON files.id = crops.file JOIN paths ON paths.id = files.path)"""
 
@@ -105,9 +115,12 @@ def add(db: Connection, crop: StoredCrop) -> int:
     return insert(db, "crops", **checked_columns(crop))
 
 
-def change(db: Connection, crop: StoredCrop) -> None:
-    """Its sighting is dissolved, since that rested on what the crop was."""
+def change(db: Connection, crop: StoredCrop, afresh: bool = False) -> None:
+    """Its sighting is dissolved. A damaged row stays so, unless its values were all worked out `afresh`."""
+    stays_damaged = not afresh and damaged_among(db, [crop.id])
     update(db, "crops", crop.id, **checked_columns(crop))
+    if stays_damaged:
+        update(db, "crops", crop.id, checksum=None)
     sightings.dissolve(db, [crop.id])
     state.gallery_changed(db)
 

@@ -87,6 +87,15 @@ def paths_of(db: Connection, sha256: str) -> list[StoredPath]:
     return list(read_paths(db, "file = (SELECT id FROM files WHERE sha256 = :sha256) ORDER BY id", sha256=sha256))
 
 
+def speaking_path(db: Connection, sha256: str) -> str | None:
+    path = value(db, "SELECT path FROM paths WHERE id = (SELECT path FROM files WHERE sha256 = :sha256)", sha256=sha256)
+    return os.fsdecode(path) if path else None
+
+
+def last_path_id(db: Connection) -> int:
+    return int(value(db, "SELECT coalesce(max(id), 0) FROM paths"))
+
+
 def paths_of_all(db: Connection, hashes: Iterable[str]) -> Iterator[StoredPath]:
     return read_paths(db, f"file IN (SELECT id FROM files WHERE sha256 {IN_LIST})", **listed(hashes))
 
@@ -120,6 +129,14 @@ def forget_past_paths(db: Connection, folder: str) -> None:
     """Those of files that now have a path elsewhere."""
     speaking = "SELECT path FROM files WHERE files.id = file"
     db.execute(f"DELETE FROM paths WHERE {IS_HISTORY} AND {BELOW} AND id != ({speaking})", below(folder))
+
+
+def forget_dropped_copies(db: Connection, sha256: str) -> None:
+    """Of a file that is still in the gallery under another path."""
+    rows = paths_of(db, sha256)
+    for row in rows:
+        if row.state == PathState.DROPPED and any(other.state in LIVE for other in rows):
+            delete_path(db, row.id)
 
 
 def given_to(db: Connection, path: int) -> Given:
@@ -175,6 +192,10 @@ def count_below(db: Connection, folder: str) -> int:
 def present_below(db: Connection, folder: str) -> list[int]:
     sql = f"SELECT id FROM paths WHERE {BELOW} AND state = 'present' AND file NOT NULL"
     return column(db, sql, **below(folder))
+
+
+def missing_below(db: Connection, folder: str) -> int:
+    return int(value(db, f"SELECT count(*) FROM paths WHERE {BELOW} AND state = 'missing'", **below(folder)))
 
 
 def skipped(db: Connection) -> dict[str, str]:
