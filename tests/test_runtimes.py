@@ -118,10 +118,9 @@ def test_a_model_that_was_not_compiled_runs_on_torch(faim, crops, tmp_path):
     assert faim("index", case, crops)["indexed"] == 24 and runtime_of(faim, case).startswith("torch")
 
 
-def test_a_damaged_graph_is_named(faim, crops, tmp_path):
-    model = replace(STARTER, path=tmp_path / "model").write(STARTER.weights(), STARTER.graph()[:999])
-    faim("new", tmp_path / "case", "--purpose", "A test", "--model", model.path)
-    assert "cannot be loaded" in faim.fails("index", tmp_path / "case", crops)
+def test_a_damaged_graph_is_named(faim, tmp_path):
+    model = replace(STARTER, path=tmp_path / "model").write(STARTER.stored_weights(), STARTER.graph()[:999])
+    assert "cannot be loaded" in faim.fails("new", tmp_path / "case", "--purpose", "A test", "--model", model.path)
 
 
 def test_a_graph_cannot_read_other_files(tmp_path, monkeypatch):

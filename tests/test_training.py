@@ -17,7 +17,7 @@ from faim_core.model.embedder import make_embedder
 from faim_core.model.file import ModelFile
 from resources import STARTER_MODEL
 from tests import graphs
-from trainer import loop
+from trainer import finishing, loop
 from trainer.checkpoint import Checkpoint
 from trainer.pixels import read_chunk
 from trainer.settings import make_settings
@@ -40,7 +40,11 @@ def people(faim, tmp_path_factory):
 @pytest.fixture
 def uncompiled(monkeypatch):
     """Compiling takes longer than these runs do."""
-    monkeypatch.setattr(loop, "compile_model", lambda model, pixels, out: model)
+
+    def only_write(model, pixels, out):
+        return replace(model, path=out).write(model.stored_weights())
+
+    monkeypatch.setattr(finishing, "compile_model", only_write)
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +105,17 @@ def test_a_transformer_by_itself_compiles_to_int8(faim, crops, tmp_path):
     model = network.save(tmp_path / "plain", ModelFile.open(STARTER_MODEL).card)
     assert faim("compile", model.path, crops, "--out", tmp_path / "compiled")["compiled"] == "int8"
     assert b"MatMulIntegerToFloat" in ModelFile.open(tmp_path / "compiled").graph()
+
+
+def test_averaging_draws_the_backbone_back_to_its_start(faim, people, small_resnet, tmp_path, uncompiled):
+    def moves(share):
+        changes = f"people_per_batch=4 distillation=0 epochs=1 averaging={share}"
+        faim("train", people, "--init", small_resnet, "--out", tmp_path / str(share), *flags(changes))
+        weights = ModelFile.open(tmp_path / str(share)).weights()
+        return np.array([np.abs(weights[name] - start[name]).sum() for name in ("trunk.1.bias", "to_clothes.0.bias")])
+
+    start = ModelFile.open(small_resnet).weights()
+    np.testing.assert_allclose(moves(0.75) / moves(0), [0.25, 1], rtol=0.01)
 
 
 def test_everyday_people_often_keep_their_trousers_under_another_top(faim, tmp_path):

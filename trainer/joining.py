@@ -32,7 +32,7 @@ class Mix(NamedTuple):
 
 
 IDENTITY_MIX = Mix(own=0.7, companion=1.0, shrinkage=4.0)
-CLOTHES_MIX = Mix(own=1.0, companion=0.6, shrinkage=1.0)
+CLOTHES_MIX = Mix(own=1.0, companion=0.3, shrinkage=1.0)
 
 
 def check_companion(companion: ModelFile, architecture: Architecture) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +19,11 @@ from faim_core.model.architecture import Architecture
 from faim_core.model.building import build_network, load_network
 from faim_core.model.file import ModelFile
 from faim_core.model.network import Network
-from resources import STARTER_MODEL
 from trainer.checkpoint import Checkpoint
-from trainer.compiling import compile_model
 from trainer.datasets import Crop, Dataset, Labels
-from trainer.framer import train_framer
+from trainer.finishing import finish
 from trainer.imitation import Imitation, teacher_features
-from trainer.joining import check_companion, join
+from trainer.joining import check_companion
 from trainer.learner import Batch, Learner, LossModule
 from trainer.losses import Objective
 from trainer.metrics import Scores
@@ -166,22 +163,6 @@ class Run:
                 checkpoint.save(epoch, best)
 
 
-def finish(model: ModelFile, settings: Settings, pixels: Tensor, held_out: Validation) -> ModelFile:
-    """Give the best epoch its companion, its framer and its compiled graph."""
-    if settings.companion and not model.architecture.companion:
-        network = join(load_network(model), ModelFile.open(Path(settings.companion)), held_out)
-        # The held-out people have now been fitted, and their scores were those of the transformer alone.
-        model = network.save(model.path, {key: value for key, value in model.card.items() if key != "validation"})
-    if settings.framer == "train":
-        framer = train_framer(pixels.cpu().numpy(), settings.seed)
-    elif settings.framer == "starter":
-        framer = model.architecture.framer or ModelFile.open(STARTER_MODEL).architecture.framer
-    else:
-        framer = b""
-    framed = replace(model, architecture=replace(model.architecture, framer=framer))
-    return compile_model(framed, held_out.pixels.cpu().numpy(), model.path)
-
-
 def train(dataset: Dataset, out: Path, settings: Settings, init: ModelFile | None = None) -> ModelFile | None:
     """Train, and keep in `out` the epoch that scores best on the held-out people. Only the first process returns it."""
     resume_from = out.with_name(f"{out.name}.checkpoint")
@@ -194,6 +175,9 @@ def train(dataset: Dataset, out: Path, settings: Settings, init: ModelFile | Non
         run.go(resume_from)
     if group.rank:
         return None
-    model = finish(ModelFile.open(out), settings, run.pixels, run.validation)
+    model = ModelFile.open(out)
+    if not model.compiled:  # or else an earlier run was stopped just here
+        start = first_network(settings, init) if settings.averaging else None
+        model = finish(model, start, settings, run.pixels, run.validation)
     resume_from.unlink()
     return model

@@ -53,6 +53,7 @@ class Settings:
     distillation: float  # the weight of predicting DINOv2's patches
     mishaps: float = 0.0  # the share of crops that are cut short, loose, tilted, seen from above or infrared
     frozen_blocks: int = 0  # a transformer's first blocks, which are not trained
+    averaging: float = 0.0  # the share of its starting weights that the trained backbone is mixed with at the end
     framer: str = "starter"  # for bars, upper bodies and wide crops: the starter's, "train" for a new one, or "none"
     teacher: str = ""  # an ONNX network or a FAIM model, whose clothes feature is imitated
     companion: str = ""  # a FAIM model whose identity feature is imitated, and which stays beside a transformer
@@ -149,6 +150,8 @@ def make_settings(preset: str, changes: Mapping[str, Any], given: Architecture |
         )
     if values.get("reliability") == "variance" and not values["classification"]:
         raise FaimError("The variance head learns through the classifier. Set classification above 0.")
+    if values.get("averaging", 0) >= 1:
+        raise FaimError("The setting averaging is a share. Make it less than 1.")
     shape = given or Architecture(**{name: value for name, value in values.items() if name in names})
     check_shape(shape)
     settings = Settings(shape, **{name: value for name, value in values.items() if name not in names})
