@@ -29,19 +29,21 @@ class ResultsPage(QWidget):
         self.subject = subject
         self.state = subject.state
         self.current: Result | None = None
-        self.grid = Grid(self.state, "Results", NO_SEARCH, headlines=2)
+        self.grid = Grid(self.state, "Results", NO_SEARCH, headlines=3)
         self.filters = FilterBar(self.state)
         self.more = button("More", lambda: subject.refine(top=subject.settings.top + PAGE))
         self.more.setEnabled(False)
         self.warnings = Notice()
         self.stale = Notice(button("Search again", subject.refine))
         self.rejected = Notice(button("Restore", lambda: subject.refine(restore_links=True)))
-        for control in (self.filters, self.stale.action, self.rejected.action):
+        self.guided = Notice(button("Ignore verdicts", lambda: subject.refine(use_verdicts=False)))
+        self.unguided = Notice(button("Use verdicts", lambda: subject.refine(use_verdicts=True)))
+        notices = (self.warnings, self.guided, self.unguided, self.rejected, self.stale)
+        for control in (self.filters, *(notice.action for notice in notices)):
             if control:
                 control.setDisabled(self.state.read_only)
         legend = label(LEGEND, "quiet")
         foot = fill(QHBoxLayout(), legend, self.more, grow=legend, margin=6)
-        notices = (self.warnings, self.rejected, self.stale)
         fill(QVBoxLayout(self), self.filters, *notices, self.grid, foot, margin=0, spacing=0)
         self.filters.changed.connect(lambda only: subject.refine(only=only))
         self.grid.selectionModel().currentChanged.connect(self.select)
@@ -68,6 +70,8 @@ class ResultsPage(QWidget):
         status = self.state.status
         rejected = len(search.settings.rejected) if search else 0
         self.warnings.say(*(search.warnings if search else ()))
+        self.guided.say(search.guidance.summary() if search else "")
+        self.unguided.say("This search ignores the verdicts." if search and not search.settings.use_verdicts else "")
         self.rejected.say(f"Without {counted(rejected, 'crop')} of rejected links." if rejected else "")
         if search and status and search.gallery.crops != status.crops:
             self.stale.say(f"These results cover the {search.gallery.crops:,} crops that the gallery held then.")
@@ -81,7 +85,7 @@ class ResultsPage(QWidget):
         crops = len(result.sighting)
         return Tile(
             crop=search.crops[result.crop],
-            headlines=[rank, verdicts.sign],
+            headlines=[rank, result.strength or "", verdicts.sign],
             badge=f"×{crops:,}",
             flags=[*(WARNING_FLAGS.get(warning, "see warning") for warning in result.warnings), *verdicts.flags()],
             remarks=[f"A sighting of {counted(crops, 'crop')}", *result.warnings, *verdicts.remarks()],

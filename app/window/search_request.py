@@ -42,5 +42,6 @@ class SearchRequest:
             method=settings.method,
             clothes=settings.clothes,
             only=self.only,
+            use_verdicts=settings.use_verdicts,
             job=job,
         )

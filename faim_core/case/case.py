@@ -19,6 +19,7 @@ from faim_core.case.records.crops import Crop
 from faim_core.case.records.events import REVIEWING, Erasure, Event, VerdictGiven
 from faim_core.case.records.marking import CropName
 from faim_core.case.records.settings import Filter, Settings
+from faim_core.case.records.subjects import SubjectSearches
 from faim_core.case.records.verdicts import Verdict
 from faim_core.case.search import query, saved
 from faim_core.case.search.query import Reference
@@ -133,11 +134,11 @@ class Case:
         with self._files.reading() as db:
             return crop_rows.thumbnails(db, numbers)
 
-    def picture(self, crop: Crop) -> Picture:
+    def picture(self, crop: CropName) -> Picture:
         from faim_core.case.pictures import picture_of
 
         with self._files.reading() as db:
-            return picture_of(db, crop)
+            return picture_of(db, marking.find_crop(db, crop))
 
     def coverage(self) -> dict[tuple[str | None, str | None], int]:
         """How many crops each camera has on each day. None stands for an unknown camera or day."""
@@ -230,12 +231,13 @@ class Case:
         method: str = "kr",
         clothes: str = "any",
         only: Filter | None = None,
+        use_verdicts: bool = True,
         job: Job | None = None,
     ) -> Search:
         """The pictures show one person. The subject is made if it is new; without one, an unnamed one is."""
         from faim_core.case.search.requests import new_search
 
-        settings = Settings(top=top, method=method, clothes=clothes, only=only or Filter())
+        settings = Settings(top=top, method=method, clothes=clothes, only=only or Filter(), use_verdicts=use_verdicts)
         request = partial(new_search, pictures=several(pictures), subject=subject, settings=settings)
         with self._searching:
             return self._get_searcher().search(request, job or Job())
@@ -252,6 +254,7 @@ class Case:
         method: str | None = None,
         clothes: str | None = None,
         only: Filter | None = None,
+        use_verdicts: bool | None = None,
         job: Job | None = None,
     ) -> Search:
         """Search again for the same subject, with what is given changed. `reject` names wrong links."""
@@ -262,6 +265,7 @@ class Case:
             "method": method,
             "clothes": clothes,
             "only": only,
+            "use_verdicts": use_verdicts,
             "rejected": () if restore_links else None,
         }
         changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
@@ -296,6 +300,11 @@ class Case:
     def subjects(self) -> list[verdicts.Subject]:
         with self._files.reading() as db:
             return verdicts.read_subjects(db)
+
+    def subject_searches(self) -> list[SubjectSearches]:
+        """Each subject's label and searches. Unlike `subjects`, this reads no results and no verdicts."""
+        with self._files.reading() as db:
+            return subjects.list_subjects(db)
 
     def latest_search(self, subject: SubjectName | None = None) -> int:
         """The number of a subject's last search that has not been undone."""

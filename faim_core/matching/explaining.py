@@ -7,23 +7,17 @@ from functools import partial
 import numpy as np
 from numba import njit
 
-from faim_core.matching.centring import UNKNOWN
 from faim_core.matching.hits import HOPS, Chain, Hit, Route
+from faim_core.matching.query import groups_of
 from faim_core.matching.ranking import Ranking
 from faim_core.matching.routes import Links
 from faim_core.matching.selection import smallest
+from faim_core.matching.strength import standings, strength_of
 
 FEW = 200  # for up to so many hits, counting beats sorting
 # A search makes hundreds of these, and this way runs no Python for each.
-make_chain, make_route = partial(tuple.__new__, Chain), partial(tuple.__new__, Route)
-
-
-def groups_of(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
-    """Of the rows that share a number, a search lists one: they are one sighting or, without sightings, one track."""
-    if ranking.options.sightings is not None:
-        return ranking.options.sightings[rows]
-    tracks = ranking.index.track[rows]
-    return np.where(tracks == UNKNOWN, rows, tracks)
+make_chain = partial(tuple.__new__, Chain)
+make_route = partial(tuple.__new__, Route)
 
 
 def best_rows(ranking: Ranking, top: int) -> np.ndarray:
@@ -31,7 +25,7 @@ def best_rows(ranking: Ranking, top: int) -> np.ndarray:
     count = top
     while True:
         rows = smallest(ranking.distances, count)
-        first = np.sort(np.unique(groups_of(ranking, rows), return_index=True)[1])
+        first = np.sort(np.unique(groups_of(ranking.index, ranking.options, rows), return_index=True)[1])
         if len(first) >= top or len(rows) < count:
             return rows[first[:top]]
         count *= 4
@@ -42,7 +36,8 @@ def count_ahead(values: np.ndarray, places: np.ndarray) -> np.ndarray:
     """How many values sort before each of those places."""
     counts = np.zeros(len(places), np.int64)
     for number, place in enumerate(places):
-        own, count = values[place], 0
+        own = values[place]
+        count = 0
         for other in range(len(values)):
             count += (values[other] < own) | ((values[other] == own) & (other < place))
         counts[number] = count
@@ -56,8 +51,8 @@ def direct_ranks(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
     if ranking.options.sightings is None and not ranking.index.has_tracks and len(rows) <= FEW:
         return count_ahead(direct[ahead], np.searchsorted(ahead, rows)) + 1
     ahead = ahead[np.argsort(direct[ahead], kind="stable")]
-    groups, first = np.unique(groups_of(ranking, ahead), return_index=True)
-    own = np.searchsorted(groups, groups_of(ranking, rows))
+    groups, first = np.unique(groups_of(ranking.index, ranking.options, ahead), return_index=True)
+    own = np.searchsorted(groups, groups_of(ranking.index, ranking.options, rows))
     return np.searchsorted(np.sort(first), first[own]) + 1
 
 
@@ -68,15 +63,19 @@ def strongest_links(links: Links, places: np.ndarray, most: int | None) -> tuple
 
 @njit(cache=True, nogil=True)
 def pick_strongest(owner: np.ndarray, part: np.ndarray, places: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
-    starts, ends = np.searchsorted(owner, places), np.searchsorted(owner, places + 1)
-    picked, counts, size = np.empty(np.minimum(ends - starts, most).sum(), np.int64), np.zeros(len(places), np.int64), 0
+    starts = np.searchsorted(owner, places)
+    ends = np.searchsorted(owner, places + 1)
+    picked = np.empty(np.minimum(ends - starts, most).sum(), np.int64)
+    counts = np.zeros(len(places), np.int64)
+    size = 0
     for number in range(len(places)):
         left = part[starts[number] : ends[number]].copy()
         for _ in range(min(most, len(left))):
             best = np.argmax(left)
             if left[best] <= 0:
                 break
-            picked[size], left[best] = starts[number] + best, 0
+            picked[size] = starts[number] + best
+            left[best] = 0
             counts[number] += 1
             size += 1
     return picked[:size], counts
@@ -86,19 +85,21 @@ def describe_route(ranking: Ranking, name: str, places: np.ndarray, most: int | 
     """Each place's chains along one route."""
     if name not in ranking.links or name not in ranking.options.routes:
         return [[] for _ in places]
-    links, first_view = ranking.links[name], ranking.views[HOPS[name][0]]
+    links = ranking.links[name]
+    first_view = ranking.views[HOPS[name][0]]
     picked, counts = strongest_links(links, places, most)
-    rows, hops = [links.via[picked]], [links.last_hop[picked]]
+    rows = [links.via[picked]]
+    hops = [links.last_hop[picked]]
     if name == "C":  # the way to each bridge is its strongest chain along route A that avoids the candidate
         a = ranking.links["A"]
         two, found = strongest_links(a, ranking.bridge[rows[0]].astype(np.int64) - 1, 2)
         best = np.cumsum(found) - found
         onward = two[best + (a.via[two[best]] == ranking.index.anchor[ranking.rows[links.owner[picked]]])]
-        rows, hops = [a.via[onward], *rows], [a.last_hop[onward], *hops]
+        rows.insert(0, a.via[onward])
+        hops.insert(0, a.last_hop[onward])
     hops.insert(0, first_view.similarity(rows[0]))
     weights = links.part[picked] / links.feasibility[links.owner[picked]]
-    is_mean = len(first_view.scans) < ranking.pictures
-    pictures = [None] * len(picked) if is_mean else first_view.nearest_probe(rows[0]).tolist()
+    pictures = first_view.nearest_pictures(rows[0])
     intermediaries = zip(*(column.tolist() for column in rows))
     similarities = zip(*(column.tolist() for column in hops))
     chains = list(map(make_chain, zip(intermediaries, similarities, weights.tolist(), pictures)))
@@ -113,13 +114,20 @@ def explain(ranking: Ranking, top: int, most_chains: int | None) -> list[Hit]:
     places = np.searchsorted(ranking.rows, rows)
     places[np.append(ranking.rows, -1)[places] != rows] = len(ranking.rows)
     terms = zip(HOPS, ranking.feasibility[:, places].tolist(), ranking.route_distance[:, places].tolist())
-    routes = [map(make_route, zip(s, d, describe_route(ranking, name, places, most_chains))) for name, s, d in terms]
-    numbers = (
-        rows,
-        ranking.distances[rows],
-        direct_ranks(ranking, rows),
-        ranking.d[rows],
-        ranking.d_o[places],
-        ranking.penalty[rows],
+    routes = [
+        map(make_route, zip(feasibilities, distances, describe_route(ranking, name, places, most_chains)))
+        for name, feasibilities, distances in terms
+    ]
+    standing = standings(ranking, rows).tolist()
+    columns = (
+        rows.tolist(),
+        ranking.distances[rows].tolist(),
+        direct_ranks(ranking, rows).tolist(),
+        ranking.direct_distance[rows].tolist(),
+        ranking.neighbour_distance[places].tolist(),
+        ranking.penalty[rows].tolist(),
+        [dict(zip(HOPS, three)) for three in zip(*routes)],
+        [strength_of(each, ranking.options.strength_threshold) for each in standing],
+        standing,
     )
-    return list(map(Hit, *(column.tolist() for column in numbers), (dict(zip(HOPS, three)) for three in zip(*routes))))
+    return list(map(Hit, *columns))

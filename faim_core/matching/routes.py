@@ -15,7 +15,7 @@ from numba import njit
 from faim_core.matching.encoding import Encodings
 from faim_core.matching.view import View
 
-ADEQUATE = 0.1  # an outfit whose crops' mean worth is lower than this cannot reach full feasibility
+ADEQUATE = 0.1  # an outfit whose crops' mean squared reliability is lower cannot reach full feasibility
 BRIDGES = 96  # how many of route A's best ends route C goes on from
 
 
@@ -41,9 +41,12 @@ def feasibility_without(
     owner: np.ndarray, via: np.ndarray, part: np.ndarray, count: int, places: np.ndarray, avoided: np.ndarray
 ) -> np.ndarray:
     """A route's feasibility at each of those places, had it not gone through the avoided row."""
-    starts, out = np.searchsorted(owner, np.arange(count + 1)), np.empty(len(places), np.float32)
+    starts = np.searchsorted(owner, np.arange(count + 1))
+    out = np.empty(len(places), np.float32)
     for number, place in enumerate(places):
-        total, vias, parts = 0.0, via[starts[place] : starts[place + 1]], part[starts[place] : starts[place + 1]]
+        vias = via[starts[place] : starts[place + 1]]
+        parts = part[starts[place] : starts[place + 1]]
+        total = 0.0
         for link in range(len(vias)):
             total += parts[link] * (vias[link] != avoided[number])
         out[number] = total
@@ -52,42 +55,39 @@ def feasibility_without(
 
 @dataclass
 class Routes:
-    """`shortlist` holds the candidates' rows, and `worth` is each gallery crop's squared reliability."""
-
     identity: View
     clothes: View
-    shortlist: np.ndarray
-    anchors: np.ndarray
-    worth: np.ndarray
+    shortlist: np.ndarray  # the candidates' rows
+    anchors: np.ndarray  # the rows that stand for them in the graphs
+    squared_reliability: np.ndarray  # of every gallery crop
+    confidence: float  # from 0 to 1, a factor of every chain's strength
 
     def pairs(self, theirs: Encodings, reached: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The entries that both ends have. A candidate is never its own intermediary."""
         kept = np.flatnonzero((reached > 0) & (theirs.rows != self.anchors[theirs.owner]))
         return theirs.owner[kept], theirs.rows[kept], theirs.weights[kept]
 
-    def route_a(self, bodies: Encodings, own_worth: float) -> Links:
+    def route_a(self, bodies: Encodings, own_squared_reliability: float) -> Links:
         """Query, by clothes to an intermediary, by identity to the candidate."""
-        owner, via, _ = self.pairs(bodies, self.clothes.dense[bodies.rows])
-        rows, weights = self.clothes.vector
-        trust = max(float(weights @ self.worth[rows] + (1 - weights.sum()) * own_worth), ADEQUATE)
+        outfit = self.clothes.neighbourhood
+        owner, via, _ = self.pairs(bodies, outfit.dense[bodies.rows])
+        rows, weights = outfit.vector
+        trust = float(weights @ self.squared_reliability[rows] + (1 - weights.sum()) * own_squared_reliability)
+        share = outfit.dense[via] * self.squared_reliability[via] / max(trust, ADEQUATE)
         last_hop = self.identity.space.between(via, self.shortlist[owner])
-        share, strength = (
-            self.clothes.dense[via] * self.worth[via] / trust,
-            np.sqrt(self.clothes.similarity(via) * last_hop),
-        )
+        strength = self.confidence * np.sqrt(self.clothes.similarity(via) * last_hop)
         return Links(owner, via, share, strength, last_hop, len(self.shortlist))
 
     def into_outfit(self, outfits: Encodings, reached: np.ndarray) -> tuple[np.ndarray, ...]:
         owner, via, weights = self.pairs(outfits, reached)
-        share = weights * self.worth[via] / np.maximum(outfits.trust, ADEQUATE)[owner]
+        share = weights * self.squared_reliability[via] / np.maximum(outfits.trust, ADEQUATE)[owner]
         return owner, via, share, self.clothes.space.between(via, self.shortlist[owner])
 
     def route_b(self, outfits: Encodings) -> Links:
         """Query, by identity to an intermediary, by clothes to the candidate."""
-        owner, via, share, last_hop = self.into_outfit(outfits, self.identity.dense[outfits.rows])
-        return Links(
-            owner, via, share, np.sqrt(self.identity.similarity(via) * last_hop), last_hop, len(self.shortlist)
-        )
+        owner, via, share, last_hop = self.into_outfit(outfits, self.identity.neighbourhood.dense[outfits.rows])
+        strength = self.confidence * np.sqrt(self.identity.similarity(via) * last_hop)
+        return Links(owner, via, share, strength, last_hop, len(self.shortlist))
 
     def route_c(self, outfits: Encodings, a: Links, bridge: np.ndarray) -> Links:
         """Query, by route A to a bridge, by clothes to the candidate. `bridge` is a row's shortlist place plus 1."""

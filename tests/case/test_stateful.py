@@ -194,7 +194,7 @@ class Investigation(RuleBasedStateMachine):
         self.search = self.search and self.case.open_search(self.search)
 
     def forget_clock(self, camera):
-        """A camera goes with its last crop. Whether a replaced picture still holds it is not modelled, so it is asked."""
+        """A camera goes with its last crop. The model does not know whether a replaced picture still holds it."""
         if all(known.camera != camera for known in self.gallery.values()):
             try:
                 self.offsets[camera] = self.case.set_clock(camera).offset

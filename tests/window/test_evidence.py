@@ -109,3 +109,27 @@ def test_merging_cameras_lifts_a_limit_that_names_the_lost_one(user, other):
     user.settle()
     assert "cam1" not in filters.camera.options and filters.camera.currentText() == "All cameras"
     assert user.page.gallery.grid.model().rowCount() == 72
+
+
+def test_a_chain_that_starts_at_a_marked_crop_shows_that_crop_until_verdicts_are_ignored(user, other, tmp_path):
+    paths = sorted((tmp_path / "people").rglob("*person01.jpg"), key=lambda path: path.name)
+    other.search(paths[0], top=99)
+    marked = other.mark(paths[-1], "possible").crops[0]  # on another day, so in another outfit
+    search = other.refine()
+    place, name = next(
+        (place, name)
+        for place, result in enumerate(search.results)
+        for name, route in result.routes.items()
+        if route.chains and route.chains[0].reference == marked
+    )
+    user.open(other.folder)
+    user.reopen(2)
+    user.pick(place)
+    row = user.page.panel.rows[name]
+    assert row.pictures[0].accessibleName() == "Marked possible"
+    assert compared(user, row.hops[0])[0] == paths[-1].name
+    assert search.results[place].strength in user.tiles(Role.DisplayRole)[place]
+    user.click(user.page.results.guided.action)
+    user.settle()
+    assert not any(result.references() for result in user.page.subject.search.results)
+    assert user.page.results.unguided.isVisible() and not user.page.results.guided.isVisible()

@@ -191,4 +191,4 @@ class User:
         return [crop.path for crop in self.tiles(Role.UserRole)]
 
     def verdicts(self):
-        return [text.split("\n")[1] for text in self.tiles(Role.DisplayRole)]
+        return [text.split("\n")[2] for text in self.tiles(Role.DisplayRole)]
