@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
-from faim_core import Matcher
 from faim_core.features import Features
 from faim_core.intake.decode import decode, read_image
 from faim_core.model.embedder import make_embedder
@@ -96,14 +95,14 @@ def main() -> None:
     arguments = parser.parse_args()
     model = ModelFile.open(arguments.model)
     trial = Trial.of(open_dataset(arguments.dataset), model)
-    matcher = Matcher(trial.gallery)
+    matcher = trial.matcher()
     embedder = make_embedder(model, len(trial.queries))
     pictures = [Image.fromarray(read_image(arguments.dataset / crop.path)) for crop in trial.query_crops]
     print(f"{'mAP':26}default  direct, same clothes")
     for name, cut in CUTS.items():
         pixels = [model.architecture.resize(as_jpeg(cut(picture))) for picture in pictures]
         parts = ahead(embedder, map(np.stack, chunks(pixels, embedder.batch)), embedder.lanes)
-        changed = replace(trial, queries=replace(Features.concatenate(list(parts)), camera=trial.queries.camera))
+        changed = replace(trial, queries=Features.concatenate(list(parts)))
         default = changed.score(matcher)["general"]["mAP"]
         direct = changed.score(matcher, method="direct", clothes="same")["general"]["mAP"]
         print(f"{name:26}{default:7.1f}{direct:8.1f}", flush=True)

@@ -45,6 +45,11 @@ def query_scores(trial: Trial, distances: np.ndarray) -> np.ndarray:
     return 100 * np.array([(r[0] == 1, average_precision(r)) if len(r) else (np.nan, np.nan) for r in ranks])
 
 
+def matched(trial: Trial, matcher: Matcher, **options: str) -> np.ndarray:
+    distances = [trial.distances(matcher, query, **options) for query in range(len(trial.queries))]
+    return query_scores(trial, np.array(distances))
+
+
 def show(name: str, trial: Trial, scores: np.ndarray) -> None:
     """The intervals come from resampling people, since one person's queries are alike."""
     counted = ~np.isnan(scores[:, 0])
@@ -67,12 +72,11 @@ def report(trial: Trial, with_matcher: bool) -> None:
         return
     identity = query_scores(trial, -trial.queries.identity @ trial.gallery.identity.T)
     show("identity, raw cosines", trial, identity)
-    matcher = Matcher(trial.gallery)
-    for method, clothes in [("direct", "same"), ("kr", "same"), ("kr", "any"), ("kr", "changed")]:
-        distances = matcher.distances(trial.queries, method=method, clothes=clothes)
-        show(f"--method {method} --clothes {clothes}", trial, query_scores(trial, distances))
-    distances = Matcher(trial.gallery, basis="identity").distances(trial.queries, method="direct")
-    direct = query_scores(trial, distances)
+    matcher = trial.matcher()
+    for method, clothes in [("direct", "same"), ("kr", "any"), ("kr", "changed")]:
+        scores = matched(trial, matcher, method=method, clothes=clothes)
+        show(f"--method {method} --clothes {clothes}", trial, scores)
+    direct = matched(trial, trial.matcher(basis="identity"), method="direct")
     show("identity, direct", trial, direct)
     for name, scores in (("raw cosines", identity), ("direct search", direct)):
         correlation = spearmanr(trial.queries.reliability, scores[:, 1], nan_policy="omit")[0]

@@ -123,6 +123,13 @@ def test_a_damaged_graph_is_named(faim, tmp_path):
     assert "cannot be loaded" in faim.fails("new", tmp_path / "case", "--purpose", "A test", "--model", model.path)
 
 
+@pytest.mark.parametrize("threshold", [0, "1.2", None, True, float("nan")])
+def test_a_cards_strength_threshold_must_be_a_positive_number(tmp_path, threshold):
+    model = replace(STARTER, path=tmp_path / "model", card=STARTER.card | {"strength_threshold": threshold}).write({})
+    with pytest.raises(FaimError, match="not a positive number"):
+        ModelFile.open(model.path)
+
+
 def test_a_graph_cannot_read_other_files(tmp_path, monkeypatch):
     weights = STARTER.stored_weights()
     name = max(weights, key=lambda name: weights[name].ndim)

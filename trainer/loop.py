@@ -33,6 +33,7 @@ from trainer.sampler import Sampler
 from trainer.settings import Settings, weights_source
 from trainer.validation import Validation, hold_out
 
+STRENGTH_THRESHOLD = 1.25  # for the matcher, as suits the starter
 log = logging.getLogger(__name__)
 
 
@@ -103,6 +104,7 @@ class Run:
         self.outfit = torch.from_numpy(self.labels.outfit).to(group.device)
         self.card = {
             "name": out.stem,
+            "strength_threshold": STRENGTH_THRESHOLD,
             "notes": [f"Fine-tuned from {init.card['name']}."] if init else [],
             "trained_on": {
                 "name": dataset.root.resolve().name,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,9 @@ class ModelFile:
             architecture = msgspec.convert(header["architecture"], Architecture)
             if len(architecture.framer) not in (0, 2 * WEIGHT_COUNT):
                 raise ValueError("The framer's weights have the wrong size.")
+            threshold = header["card"].get("strength_threshold", 1)
+            if type(threshold) not in (int, float) or not 0 < threshold < math.inf:
+                raise FaimError(f"The strength_threshold in the card of {path} is not a positive number. Correct it.")
             card_lines(header["card"])  # a card that cannot be shown is found now
             return ModelFile(path, architecture, dict(header["card"]), header.get("compiled"))
         except (safetensors.SafetensorError, KeyError, TypeError, ValueError, AttributeError) as error:
