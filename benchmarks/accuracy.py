@@ -6,16 +6,13 @@ With the truth.csv of `faim render` it also gives the spread over skin tone, sex
 
 import argparse
 import csv
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 from scipy.stats import spearmanr
 
 from benchmarks.peer import dense_rerank
-from faim_core import Matcher
 from faim_core.features import SPACES
-from faim_core.matching.hits import STRANGER_DISTANCE
 from faim_core.model.file import ModelFile
 from resources import STARTER_MODEL
 from trainer.ablation import ablation, ablation_line
@@ -46,11 +43,11 @@ def thinned(trial: Trial) -> Trial:
 
 
 def general(trial: Trial) -> None:
-    matcher = Matcher(trial.gallery)
+    matcher = trial.matcher()
     for method in ("kr", "gnn"):
         show(f"--method {method}", trial.score(matcher, method=method)["general"])
     for space in SPACES:
-        single = Matcher(trial.gallery, basis=space)
+        single = trial.matcher(basis=space)
         show(f"{space}: direct", trial.score(single, method="direct")["general"])
         show(f"{space}: plain re-ranking", trial.score(single, routes="")["general"])
         distances = dense_rerank(getattr(trial.queries, space), getattr(trial.gallery, space))
@@ -58,27 +55,29 @@ def general(trial: Trial) -> None:
 
 
 def changed(trial: Trial, truth: Path) -> None:
-    matcher, (queries, gallery) = Matcher(trial.gallery), trial.labels()
+    matcher = trial.matcher()
+    queries, gallery = trial.labels()
     print(*(f"  {ablation_line(row)}" for row in ablation(trial, "", "cc")), sep="\n")
     show("--clothes any", trial.score(matcher)["cc"])
-    show("d and d_o from the original feature", trial.score(Matcher(trial.gallery, basis="original"))["cc"])
+    show("d and d_o from the original feature", trial.score(trial.matcher(basis="original"))["cc"])
     show(
         "identity: torchreid",
         score(dense_rerank(trial.queries.identity, trial.gallery.identity), queries, gallery)["cc"],
     )
 
-    def ranks(distances: np.ndarray) -> dict[int, np.ndarray]:
+    def ranks(**options: str) -> dict[int, np.ndarray]:
+        distances = (trial.distances(matcher, row, clothes="changed", **options) for row in range(len(trial.queries)))
         found = {row: true_ranks(line, queries.take(row), gallery)["cc"] for row, line in enumerate(distances)}
         return {row: places for row, places in found.items() if len(places)}
 
-    final = ranks(matcher.distances(trial.queries, clothes="changed"))
+    final = ranks()
     for name, found in (
-        ("direct", ranks(matcher.distances(trial.queries, clothes="changed", method="direct"))),
+        ("direct", ranks(method="direct")),
         ("final", final),
     ):
         rho = spearmanr(trial.queries.reliability[list(found)], [average_precision(r) for r in found.values()])[0]
         print(f"  Rank correlation of a query's reliability with its {name} average precision: {rho:.2f}")
-    tops = [(row, matcher.search(trial.queries[row], 1, clothes="changed")[0]) for row in final]
+    tops = [(row, trial.search(matcher, row, 1, clothes="changed")[0]) for row in final]
     right = [hit for row, hit in tops if gallery.person[hit.index] == queries.person[row]]
     medians = ", ".join(f"{name} {np.median([hit.routes[name].feasibility for hit in right]):.2f}" for name in "ABC")
     print(f"  Median feasibility of a right first candidate: {medians}")
@@ -88,25 +87,6 @@ def changed(trial: Trial, truth: Path) -> None:
             show(
                 name, summarise([found for row, found in final.items() if belongs(facts[trial.query_crops[row].path])])
             )
-
-
-def warnings(trial: Trial) -> None:
-    """How often the best candidate is called no closer than a stranger, and how far the own outfit is kept out."""
-    matcher, (queries, gallery) = Matcher(trial.gallery), trial.labels()
-    for clothes in ("any", "changed") if trial.gallery_crops[0].outfit else ("any",):
-        shown, own_outfit = [], []
-        for row in range(len(trial.queries)):
-            search = partial(matcher.search, trial.queries[row], 20, clothes=clothes)
-            worn, person = gallery.outfit == queries.outfit[row], gallery.person == queries.person[row]
-            present, absent = (
-                search(),
-                search(exclude=np.flatnonzero(person & ~worn if clothes == "changed" else person)),
-            )
-            shown.append([hits[0].distance > STRANGER_DISTANCE["kr"] for hits in (present, absent)])
-            own_outfit.append(worn[[hit.index for hit in present]].sum())
-        rates = 100 * np.mean(shown, 0)
-        print(f"  {clothes}: shown for {rates[0]:.1f}% with the person present, {rates[1]:.1f}% absent", end="; ")
-        print(f"{np.mean(own_outfit):.2f} of the top 20 wear the query's outfit")
 
 
 def main() -> None:
@@ -119,8 +99,6 @@ def main() -> None:
     general(trial)
     print("The same with one gallery crop for each person and camera")
     general(thinned(trial))
-    print("The stranger notice")
-    warnings(trial)
     if trial.gallery_crops[0].outfit:
         print("Changed clothes, with --clothes changed")
         changed(trial, arguments.dataset / "truth.csv")
