@@ -10,7 +10,8 @@ INTEL_MODEL_URL = (
     "person-reidentification-retail-0277/"
 )
 BETTER_MODEL = f"""\
-Intel publishes a free model (Apache-2.0) that finds real people in the same clothes better than the starter does.
+Intel publishes a free model (Apache-2.0) that finds real people in the same clothes better than the starter does:
+on one test set its first candidate is right 66 times in 100, against the starter's 48.
 It makes indexing about half as fast. FAIM downloads nothing, so fetch the .onnx file from
 
 {INTEL_MODEL_URL}
