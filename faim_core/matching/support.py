@@ -16,7 +16,7 @@ from faim_core.matching.view import View
 
 WITNESSES = 16  # the nearest crops of the query's neighbourhood, in each space
 CLEARLY = (0.25, 0.5)  # see `beyond`
-SHARE = (0.25, 0.75)  # of the witnesses that give no support, and full support. A few may be lookalikes
+SHARE = (0.5, 0.9)  # of the witnesses that give no support, and full support. A few may be lookalikes
 LEAST = 0.01  # so that a faint chain is still shown, as faint
 
 

@@ -95,7 +95,7 @@ def dense_support(body, worn):
             leading.append(max(two, min(like_query, one)))
         if witnesses:
             shares.append(np.average(leading, weights=weights[witnesses] ** 2))
-    return max(0.01 + 0.99 * ramp(max(shares), 0.25, 0.75), body.space.company, worn.space.company)
+    return max(0.01 + 0.99 * ramp(max(shares), 0.5, 0.9), body.space.company, worn.space.company)
 
 
 def dense_routes(body, worn, reliability, own_reliability, confidence, exclude):
