@@ -7,12 +7,12 @@ from typing import Any
 PROTOCOLS = {"general": "any clothes", "cc": "changed clothes", "sc": "same clothes"}
 INTEL_MODEL_URL = (
     "https://storage.openvinotoolkit.org/repositories/open_model_zoo/2023.0/models_bin/1/"
-    "person-reidentification-retail-0277/"
+    "person-reidentification-retail-0277/person-reidentification-retail-0265.onnx"
 )
 BETTER_MODEL = f"""\
 Intel publishes a free model (Apache-2.0) that finds real people in the same clothes better than the starter does:
 on one test set its first candidate is right 66 times in 100, against the starter's 48.
-It makes indexing about half as fast. FAIM downloads nothing, so fetch the .onnx file from
+It makes indexing about half as fast. FAIM downloads nothing, so fetch it from
 
 {INTEL_MODEL_URL}
 
