@@ -20,6 +20,7 @@ from faim_core.matching.strangers import ENOUGH, nearest_of, spread_of, tail_dev
 
 FAIR = 0.8  # of the threshold for strong
 POOLING = 5  # a neighbour's weight is its cosine to this power
+REPEATS = 0.25  # where crops have company, this share of sightings is taken to show a stranger once more
 LEAST_USUAL = 0.135  # a model that sets most strangers closer to 0 than this deviation still meets lookalikes
 OTHER_SPACE = 0.13  # the weight, in a standing, of the space that did not give the evidence
 
@@ -60,6 +61,7 @@ class Judge:
         index = ranking.index
         self.ranking = ranking
         self.rows = rows
+        self.chances = index.population * (1 - REPEATS * index.spaces["clothes"].company)
         self.usable = np.ones(len(index), np.bool_)
         self.usable[ranking.exclusions.unlinked] = False
         self.strangers = index.sample[self.usable[index.anchor[index.sample]]]
@@ -73,7 +75,7 @@ class Judge:
         anchors = index.anchor[self.rows]
         neighbours = view.space.table.neighbours[anchors]
         ticks = view.space.table.ticks[anchors]
-        nearest = nearest_of(index.population * len(view.scans))
+        nearest = nearest_of(self.chances * len(view.scans))
         found = np.empty((len(view.scans), len(self.rows)))
         for place, (picture, cosines) in enumerate(zip(view.pictures, view.scans)):
             middle, deviation = level_of(cosines[self.strangers], index.adaptation.deviation[name])
