@@ -33,7 +33,7 @@ from trainer.sampler import Sampler
 from trainer.settings import Settings, weights_source
 from trainer.validation import Validation, hold_out
 
-STRENGTH_THRESHOLD = 1.25  # for the matcher, as suits the starter
+STRENGTH_THRESHOLD = 1.26  # for the matcher, as suits the starter
 log = logging.getLogger(__name__)
 
 

@@ -87,7 +87,7 @@ def test_everyone_in_a_track_of_several_people_can_be_listed(scene, name):
 
 def test_limits_choose_the_results_but_not_the_intermediaries(faim, scene):
     crops = gallery(scene.case).values()
-    outside = samples_of(2)[0]
+    outside = put(samples_of(1)[0], scene.root / "outside.jpg", b"other bytes")
     for only, fits in [
         (Filter(camera="cam2"), lambda crop: crop.camera == "cam2"),
         (Filter(source=str(scene.crops / "cam3")), lambda crop: crop.camera == "cam3"),
