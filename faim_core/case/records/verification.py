@@ -119,11 +119,6 @@ def table_problems(db: Connection, job: Job) -> Iterator[str]:
         )
 
 
-def sqlite_problems(folder: CaseFolder) -> list[str]:
-    with connections.for_reading(folder.database) as db:
-        return [f"The database is damaged: {complaint}." for complaint in integrity.sqlite_complaints(db)]
-
-
 class Originals:
     """The files of a source that is offline, and those that a refresh has found missing, are counted but not checked.
 
@@ -171,8 +166,9 @@ def marked_files(db: Connection) -> set[str]:
 
 
 def verify(folder: CaseFolder, known_head: str | None, job: Job) -> Verification:
-    with ThreadPoolExecutor(1) as pool:
-        complaints = pool.submit(sqlite_problems, folder)
+    with connections.for_reading(folder.database) as first, ThreadPoolExecutor(1) as pool:
+        state.about(first)  # the first connection to read must be the last to close, or it leaves files behind
+        complaints = pool.submit(integrity.sqlite_complaints, first)
         with folder.reading() as db:
             problems = record_problems(folder, db)
             if known_head and not log_rows.holds_hash(db, known_head.strip().lower()):
@@ -183,8 +179,9 @@ def verify(folder: CaseFolder, known_head: str | None, job: Job) -> Verification
             last = state.read(db)
             unfinished = unfinished_erasure(folder, db)
             originals = Originals(db, marked_files(db))
-        originals.check(job)
-        problems += complaints.result() + originals.problems
+        problems += [f"The database is damaged: {complaint}." for complaint in complaints.result()]
+    originals.check(job)
+    problems += originals.problems
     return Verification(
         ok=not problems,
         problems=tuple(problems),
