@@ -126,7 +126,7 @@ def main(case: Path, more_crops: Path, doomed: Path, launched: float) -> None:
     still = Still.open(min(SAMPLE_GALLERY.rglob("*.jpg")))
     measure(page, "the first search with another image", lambda: subject.begin(still))
     measure(page, "mark", lambda: subject.mark(subject.search, subject.search.results[0], "unsure", ""))
-    measure(page, "search one camera", lambda: subject.refine(only=Filter(camera="cam3")))
+    measure(page, "search one camera", lambda: subject.refine(only=Filter(camera="crops/cam3")))
     measure(page, "refresh", lambda: page.state.start_indexing(IndexFolders((source,))))
     measure(page, "add crops", lambda: page.state.start_indexing(IndexFolders((more_crops,))))
     measure(page, "report", page.record_actions.export, confirm)
