@@ -32,7 +32,7 @@ def run_example(name):
 
 
 def test_every_method_of_a_case_is_documented():
-    methods = [name for name, member in vars(Case).items() if callable(member) and not name.startswith("_")]
+    methods = [name for name in dir(Case) if callable(getattr(Case, name)) and not name.startswith("_")]
     assert [name for name in methods if f"{name}(" not in page("python.md")] == []
 
 

@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.indexing_process import ChangeModel, IndexFolders, IndexingProcess, Order
 from app.window.jobs import Worker
-from faim_core.case.case import Case, Changes
+from faim_core.case.case import Case
+from faim_core.case.methods.overview import Changes
 from faim_core.case.records.settings import Filter
 from faim_core.case.records.status import CameraStatus, SourceStatus, Status
 

@@ -19,7 +19,8 @@ from app.window.start import NewCase, StartPage, remember
 from app.window.theme import apply_theme, remembered
 from app.window.widgets import Notice, button, fill
 from app.window.workspace import Workspace
-from faim_core.case.case import Case, Changes
+from faim_core.case.case import Case
+from faim_core.case.methods.overview import Changes
 from faim_core.errors import FaimError
 from faim_core.text import printable
 from resources import SAMPLE_GALLERY

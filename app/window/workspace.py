@@ -28,7 +28,8 @@ from app.window.subject_state import SubjectState
 from app.window.theme import remembered
 from app.window.timeline import Timeline
 from app.window.widgets import Notice, fill
-from faim_core.case.case import Case, Changes
+from faim_core.case.case import Case
+from faim_core.case.methods.overview import Changes
 from faim_core.case.records.settings import Filter
 
 TABS = ("Gallery", "Results", "Timeline", "Coverage")

@@ -1,138 +1,17 @@
-"""What the log can record. Each kind of event says which crops it mentions, and what it is without erased ones."""
+"""Log entries about subjects: their names, searches and verdicts."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import ClassVar, NamedTuple, Self
+from typing import Self
 
 from msgspec.structs import replace
 
-from faim_core.case.records.base import Record
 from faim_core.case.records.erased import GONE, Erased
+from faim_core.case.records.events.base import Event, Mention
 from faim_core.case.records.results import GalleryState, Guidance, QueryRecord, Result
 from faim_core.case.records.settings import Settings
-
-
-class Mention(NamedTuple):
-    key: str
-    path: str | None = None  # the one that it had then
-
-
-class Event(Record, frozen=True):
-    action: ClassVar[str]
-    version: ClassVar[int] = 1  # `legacy.py` reads earlier ones
-
-    def mentions(self) -> Iterator[Mention]:
-        return iter(())
-
-    def without(self, erased: Erased) -> Self:
-        return self
-
-
-class Creation(Event, frozen=True):
-    action = "creation"
-    purpose: str
-    reference: str
-    model: str
-
-
-class IndexingBegun(Event, frozen=True):
-    action = "indexing begun"
-    folders: tuple[str, ...]
-    pattern: str | None
-    metadata: str | None
-    model: str
-    runtime: str | None = None
-
-    def without(self, erased: Erased) -> Self:
-        folders = tuple(map(erased.folder, self.folders))
-        if set(folders) == {GONE}:  # their pattern and CSV file may be named after them
-            return replace(self, folders=folders, pattern=self.pattern and GONE, metadata=self.metadata and GONE)
-        return replace(self, folders=folders, metadata=self.metadata and erased.folder(self.metadata))
-
-
-class IndexingEnded(Event, frozen=True, omit_defaults=True):
-    action = "indexing ended"
-    read: int
-    gone: int  # files that went offline
-    cancelled: bool
-    replaced: tuple[str, ...] = ()  # the hashes of files whose paths now hold other bytes
-
-
-class BoxAdded(Event, frozen=True):
-    action = "box"
-    crop: str
-
-    def mentions(self) -> Iterator[Mention]:
-        yield Mention(self.crop)
-
-
-class Drop(Event, frozen=True):
-    action = "drop"
-    folders: tuple[str, ...]
-    files: int
-
-    def without(self, erased: Erased) -> Self:
-        return replace(self, folders=tuple(map(erased.folder, self.folders)))
-
-
-class Relink(Event, frozen=True):
-    action = "relink"
-    old: str
-    new: str
-    matched: int
-    missing: int
-
-    def without(self, erased: Erased) -> Self:
-        return replace(self, old=erased.folder(self.old), new=erased.folder(self.new))
-
-
-class ClockSet(Event, frozen=True):
-    action = "clock"
-    camera: str
-    zone: str | None
-    offset: int
-    camera_id: int | None = None  # formats 1 and 2 knew a camera by its name alone
-
-    def without(self, erased: Erased) -> Self:
-        if erased.holds_camera(self.camera_id, self.camera):
-            return replace(self, camera=GONE, zone=None, offset=0)
-        return self
-
-
-class CameraMerge(Event, frozen=True):
-    action = "camera merge"
-    camera: str
-    camera_id: int
-    into: str
-    into_id: int
-
-    def without(self, erased: Erased) -> Self:
-        camera = GONE if self.camera_id in erased.cameras else self.camera
-        return replace(self, camera=camera, into=GONE if self.into_id in erased.cameras else self.into)
-
-
-class ModelChange(Event, frozen=True):
-    action = "model change"
-    model: str
-    name: str
-
-
-class Migration(Event, frozen=True):
-    action = "migration"
-    old_format: int
-    new_format: int
-    features_rounded: bool  # from 16 bits to 8
-    clocks: tuple[ClockSet, ...]  # as the log had them, now with their cameras' ids
-
-    def without(self, erased: Erased) -> Self:
-        return replace(self, clocks=tuple(clock.without(erased) for clock in self.clocks))
-
-
-class Repair(Event, frozen=True):
-    action = "repair"
-    crops: int
 
 
 class Naming(Event, frozen=True):
@@ -248,29 +127,3 @@ class Replay(Event, frozen=True):
     search: int
     differences: int
     gallery: GalleryState
-
-
-class Export(Event, frozen=True):
-    action = "export"
-    report: str  # its hash
-    format: str
-    masked: bool
-    subject: int | None = None
-
-
-class Erasure(Event, frozen=True, omit_defaults=True):
-    action = "erasure"
-    reason: str
-    hashes: tuple[str, ...]  # of files, or the keys of single crops
-    files: int
-    crops: int
-    amended_entries: int
-    found_edited: tuple[int, ...] = ()  # amended entries that were already not as written
-
-    def without(self, erased: Erased) -> Self:
-        return replace(self, reason=erased.text(self.reason))
-
-
-# These leave the gallery as it is.
-REVIEWING = (Naming, SearchMade, VerdictGiven, Undo, Replay, Export)
-KINDS: dict[str, type[Event]] = {kind.action: kind for kind in Event.__subclasses__()}

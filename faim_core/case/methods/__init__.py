@@ -1,0 +1,1 @@
+"""The methods of `Case`, by topic."""

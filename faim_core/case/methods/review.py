@@ -1,0 +1,165 @@
+"""Searching for subjects, and giving verdicts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from faim_core.case.methods.base import CaseBase, SubjectName, several
+from faim_core.case.records import marking, subjects, verdicts
+from faim_core.case.records.events import VerdictGiven
+from faim_core.case.records.marking import CropName
+from faim_core.case.records.settings import Filter, Settings
+from faim_core.case.records.subjects import SubjectSearches
+from faim_core.case.records.verdicts import Verdict
+from faim_core.case.search import saved
+from faim_core.case.search.query import Reference
+from faim_core.case.search.saved import Search
+from faim_core.jobs import Job
+
+if TYPE_CHECKING:
+    from faim_core.case.search.replay import Replayed
+    from faim_core.case.search.searcher import Searcher
+
+SearchName = Search | int | None  # None is the latest
+
+
+def number_of(search: SearchName) -> int | None:
+    return search.id if isinstance(search, Search) else search
+
+
+class ReviewMethods(CaseBase):
+    def _get_searcher(self) -> Searcher:
+        from faim_core.case.search.searcher import Searcher
+
+        self._searcher = self._searcher or Searcher(self._files)
+        return self._searcher
+
+    def warm_up(self) -> None:
+        """Load the matcher's code now, so that the first search need not."""
+        from faim_core.case.search.ranking import warm_up
+
+        with self._searching:
+            self._get_searcher()
+            warm_up()
+
+    def search(
+        self,
+        pictures: Reference | Iterable[Reference] = (),
+        subject: SubjectName | None = None,
+        *,
+        top: int = 20,
+        method: str = "kr",
+        clothes: str = "any",
+        only: Filter | None = None,
+        use_verdicts: bool = True,
+        job: Job | None = None,
+    ) -> Search:
+        """The pictures show one person. The subject is made if it is new; without one, an unnamed one is."""
+        from faim_core.case.search.requests import new_search
+
+        settings = Settings(top=top, method=method, clothes=clothes, only=only or Filter(), use_verdicts=use_verdicts)
+        request = partial(new_search, pictures=several(pictures), subject=subject, settings=settings)
+        with self._searching:
+            return self._get_searcher().search(request, job or Job())
+
+    def refine(
+        self,
+        search: SearchName = None,
+        *,
+        add: Reference | Iterable[Reference] = (),
+        remove: Reference | Iterable[Reference] = (),
+        reject: CropName | Iterable[CropName] = (),
+        restore_links: bool = False,
+        top: int | None = None,
+        method: str | None = None,
+        clothes: str | None = None,
+        only: Filter | None = None,
+        use_verdicts: bool | None = None,
+        job: Job | None = None,
+    ) -> Search:
+        """Search again for the same subject, with what is given changed. `reject` names wrong links."""
+        from faim_core.case.search.requests import refinement
+
+        given = {
+            "top": top,
+            "method": method,
+            "clothes": clothes,
+            "only": only,
+            "use_verdicts": use_verdicts,
+            "rejected": () if restore_links else None,
+        }
+        changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        request = partial(
+            refinement,
+            number=number_of(search),
+            add=several(add),
+            remove=several(remove),
+            reject=several(reject),
+            changes=changes,
+        )
+        with self._searching:
+            return self._get_searcher().search(request, job or Job())
+
+    def searches(self) -> list[subjects.SearchSummary]:
+        with self._files.reading() as db:
+            return subjects.list_searches(db)
+
+    def open_search(self, search: SearchName = None) -> Search:
+        """A logged search, with its crops' places, cameras and times as they are now. This is not logged."""
+        with self._files.reading() as db:
+            return saved.open_search(db, number_of(search))
+
+    def replay(self, search: Search | int) -> Replayed:
+        from faim_core.case.search.replay import replay
+
+        with self._searching:
+            return replay(self._get_searcher(), search.id if isinstance(search, Search) else search)
+
+    def subjects(self) -> list[verdicts.Subject]:
+        with self._files.reading() as db:
+            return verdicts.read_subjects(db)
+
+    def subject_searches(self) -> list[SubjectSearches]:
+        """Each subject's label and searches. Unlike `subjects`, this reads no results and no verdicts."""
+        with self._files.reading() as db:
+            return subjects.list_subjects(db)
+
+    def latest_search(self, subject: SubjectName | None = None) -> int:
+        """The number of a subject's last search that has not been undone."""
+        with self._files.reading() as db:
+            return subjects.find_subject(db, subject).latest_search.id
+
+    def rename_subject(self, subject: SubjectName, name: str) -> None:
+        with self._files.writing() as db:
+            subjects.rename_subject(db, subject, name)
+
+    def mark(
+        self,
+        crop: CropName,
+        verdict: str | None,
+        note: str = "",
+        search: SearchName = None,
+        reviewer: str | None = None,
+    ) -> VerdictGiven:
+        """Give a verdict on the sighting that the search listed with that crop. None withdraws the reviewer's own."""
+        with self._files.writing() as db:
+            return marking.mark(db, crop, verdict, note, number_of(search), reviewer)
+
+    def verdicts(self, subject: SubjectName | None = None) -> list[Verdict]:
+        """Those that stand, of every reviewer, for that subject or for all."""
+        with self._files.reading() as db:
+            return verdicts.current_verdicts(db, None if subject is None else subjects.find_subject(db, subject).id)
+
+    def timeline(self, subject: SubjectName | None = None) -> list[Verdict]:
+        """The possible and unsure ones, in the order of corrected time. Those without a time come last."""
+        return verdicts.timeline(self.verdicts(subject))
+
+    def undo(self, subject: SubjectName | None = None, expected: VerdictGiven | int | None = None) -> marking.Undone:
+        """Take back this account's last verdict or further search for that subject, or for the one worked on last.
+
+        With `expected`, which is what `mark` returned or a search's number, no other step is taken back.
+        """
+        with self._files.writing() as db:
+            return marking.undo(db, subject, expected)
