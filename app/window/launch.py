@@ -47,9 +47,10 @@ def open_window(folder: Path | None) -> MainWindow:
     check_display()
     from PySide6.QtWidgets import QApplication
 
+    from app.window.icons import application_icon
     from app.window.main import MainWindow
 
-    QApplication(["faim"])
+    QApplication(["faim"]).setWindowIcon(application_icon())
     sys.setswitchinterval(0.001)  # painting calls Python often, and must not wait long for a worker each time
     window = MainWindow()
     if folder:
