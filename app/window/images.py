@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPen
 
 from app.window.theme import colours
 from faim_core.case.case import Case
@@ -88,3 +88,30 @@ def draw_flags(painter: QPainter, flags: Sequence[str], box: QRect) -> None:
     painter.fillRect(band, colours["notice"])
     painter.setPen(colours["text"])
     draw_lines(painter, flags, band)
+
+
+def draw_verdict(painter: QPainter, box: QRect, verdict: str) -> None:
+    """A disc with a tick, a diamond with a question mark or a square with a cross, so that colour is not needed."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.translate(box.topLeft())
+    painter.scale(box.width() / 20, box.height() / 20)
+    painter.setPen(QPen(colours["base"], 1))
+    painter.setBrush(colours[verdict])
+    stroke = QPen(colours["base"], 2.2, c=Qt.PenCapStyle.RoundCap)
+    if verdict == "possible":
+        painter.drawEllipse(1, 1, 18, 18)
+        painter.setPen(stroke)
+        painter.drawPolyline([QPoint(6, 10), QPoint(9, 13), QPoint(14, 7)])
+    elif verdict == "excluded":
+        painter.drawRect(2, 2, 16, 16)
+        painter.setPen(stroke)
+        painter.drawLines([QPoint(7, 7), QPoint(13, 13), QPoint(13, 7), QPoint(7, 13)])
+    else:
+        painter.drawPolygon([QPoint(10, -1), QPoint(21, 10), QPoint(10, 21), QPoint(-1, 10)])
+        font = painter.font()
+        font.setPixelSize(13)
+        font.setBold(True)
+        painter.setFont(font)
+        painter.drawText(QRect(0, 0, 20, 20), Qt.AlignmentFlag.AlignCenter, "?")
+    painter.restore()

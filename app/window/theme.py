@@ -21,6 +21,13 @@ THEMES = {
         "body": "#0b6e63",
         "notice": "#fff3d1",
         "alarm": "#fdecea",
+        "success": "#e2f4e6",
+        "info": "#e6effb",
+        "good": "#1a7f37",
+        "possible": "#1a7f37",
+        "unsure": "#9a6700",
+        "excluded": "#c0322b",
+        "stage": "#2b2f36",
     },
     "dark": {
         "window": "#23272e",
@@ -35,6 +42,13 @@ THEMES = {
         "body": "#62d4c5",
         "notice": "#4a3f1c",
         "alarm": "#55282a",
+        "success": "#1f3d2a",
+        "info": "#243650",
+        "good": "#5fd07f",
+        "possible": "#5fd07f",
+        "unsure": "#f0c050",
+        "excluded": "#ff8a80",
+        "stage": "#0e1013",
     },
 }
 SHEET = """
@@ -44,6 +58,8 @@ QLabel#strong {{ font-weight: 600; }}
 QLabel#quiet {{ color: {quiet}; }}
 QFrame#banner {{ background: {alarm}; }}
 QFrame#notice {{ background: {notice}; }}
+QFrame#success {{ background: {success}; }}
+QFrame#info {{ background: {info}; }}
 QFrame#card {{ background: {base}; border: 1px solid {line}; border-radius: 6px; }}
 QPushButton {{ padding: 4px 9px; background: {base}; border: 1px solid {line}; border-radius: 4px; }}
 QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
