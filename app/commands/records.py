@@ -114,3 +114,18 @@ def write_report(folder: Path, out: Path, subject: str | None, show_intermediari
     with progress_bar() as job:
         written = open_case(folder).report(out, subject, show_intermediaries, to_pdf, job)
     report(written, [*written.warnings, f"Wrote {written.path}. The log's head was {written.head}."], as_json)
+
+
+@click.command("export-originals")
+@case_argument
+@click.argument("out", metavar="FOLDER", type=PATH)
+@subject_option
+@json_option
+def export_originals(folder: Path, out: Path, subject: str | None, as_json: bool) -> None:
+    """Copy the originals of the possible and unsure sightings into a new folder, with a list of their hashes."""
+    with progress_bar() as job:
+        exported = open_case(folder).export_originals(out, subject, job)
+    copied = f"Copied {counted(exported.files, 'original')} to {exported.folder}, with a list of their hashes."
+    report(exported, [*exported.warnings, copied], as_json)
+    if exported.left_out:
+        raise FaimError(f"The export lacks {counted(len(exported.left_out), 'original')}. Its list says why.")

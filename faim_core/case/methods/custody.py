@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from faim_core.case.records.erasure_plan import ErasurePlan
     from faim_core.case.records.verification import Verification
     from faim_core.case.report.export import ToPdf, Written
+    from faim_core.case.report.originals import Exported
 
 
 class CustodyMethods(CaseBase):
@@ -43,11 +44,20 @@ class CustodyMethods(CaseBase):
         show_intermediaries: bool = False,
         to_pdf: ToPdf | None = None,
         job: Job | None = None,
+        analyst: str | None = None,
     ) -> Written:
         """The ending of `out` chooses .html, .csv or .pdf. A PDF needs `to_pdf`, such as `app.pdf.to_pdf`."""
         from faim_core.case.report.export import export
 
         return export(self._files, out, subject, show_intermediaries, to_pdf, job or Job())
+
+    def export_originals(
+        self, folder: PathLike, subject: SubjectName | None = None, job: Job | None = None
+    ) -> Exported:
+        """Copy the originals of all possible and unsure sightings into a new or empty folder, with their hashes."""
+        from faim_core.case.report.originals import export_originals
+
+        return export_originals(self._files, folder, subject, job or Job())
 
     def plan_erasure(self, names: CropName | Iterable[CropName], job: Job | None = None) -> ErasurePlan:
         """What erasing those crops, files or folders would take. This changes nothing."""

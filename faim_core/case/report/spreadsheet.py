@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 
+from faim_core.case.records.crops import Crop
 from faim_core.case.records.erased import GONE
 from faim_core.case.records.results import Result
 from faim_core.case.report.contents import Contents, Marked, Searched
@@ -74,17 +75,21 @@ def result_cells(contents: Contents, result: Result) -> Cells:
     return cells
 
 
-def verdict_cells(contents: Contents, search: Searched, marked: Marked) -> Cells:
-    crop = marked.frames[0]
-    cells: Cells = {
+def crop_cells(crop: Crop) -> Cells:
+    return {
         "path": str(crop.path),
         "sha256": crop.sha256,
-        "crops": " ".join(marked.verdict.crops),
         "camera": crop.camera,
         "time": crop.time,
         "camera_time": crop.camera_time,
         "clock_offset": crop.clock.offset,
         "clock_zone": crop.clock.zone,
+    }
+
+
+def verdict_cells(contents: Contents, search: Searched, marked: Marked) -> Cells:
+    cells = crop_cells(marked.frames[0]) | {
+        "crops": " ".join(marked.verdict.crops),
         "verdict": marked.verdict.verdict,
         "note": marked.verdict.note,
         "verdict_time": marked.verdict.time,
@@ -101,10 +106,14 @@ def write_csv(contents: Contents) -> bytes:
         for search in contents.searches
         for cells in [verdict_cells(contents, search, marked) for marked in search.marked] or [{}]
     ]
+    return table_bytes(COLUMNS, [case_cells(contents) | row for row in rows or [{}]])
+
+
+def table_bytes(columns: list[str], rows: list[Cells]) -> bytes:
     text = io.StringIO()
     # Quoting all text keeps a semicolon in a note from starting a new cell where lists are separated so.
-    writer = csv.DictWriter(text, COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.DictWriter(text, columns, quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
-    for row in rows or [{}]:
-        writer.writerow({name: as_text(cell) for name, cell in (case_cells(contents) | row).items()})
+    for row in rows:
+        writer.writerow({name: as_text(cell) for name, cell in row.items()})
     return text.getvalue().encode("utf-8-sig", "replace")

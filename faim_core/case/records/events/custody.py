@@ -12,10 +12,11 @@ from faim_core.case.records.events.base import Event
 
 class Export(Event, frozen=True):
     action = "export"
-    report: str  # its hash
-    format: str
+    report: str  # its hash. For originals, that of their list
+    format: str  # "pdf", "html", "csv" or "originals"
     masked: bool
     subject: int | None = None
+    originals: int = 0  # how many were copied
 
 
 class Erasure(Event, frozen=True, omit_defaults=True):
