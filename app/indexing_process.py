@@ -35,9 +35,11 @@ class IndexFolders:
     folders: tuple[Path, ...]
     pattern: str | None = None
     metadata: Path | None = None
+    camera: str | None = None
+    exclude: tuple[str, ...] | None = None
 
     def run(self, case: Case, job: Job) -> None:
-        case.index(self.folders, self.pattern, self.metadata, job=job)
+        case.index(self.folders, self.pattern, self.metadata, job=job, camera=self.camera, exclude=self.exclude)
         if job.cancelled:  # `index` returns as usual then, but the window must offer to resume
             raise Cancelled("It was cancelled.")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ import click
 
 from app.commands.shared import PATH, case_argument, json_option, open_case, progress_bar, report, runtime_option
 from app.wording import preview_summary, tally
+from faim_core.intake.exclusions import LEFT_OUT
 from faim_core.text import counted
 
 if TYPE_CHECKING:
@@ -19,6 +21,20 @@ if TYPE_CHECKING:
 folders_argument = click.argument("sources", metavar="FOLDER...", nargs=-1, required=True, type=PATH)
 
 
+def skipped_lines(status: Status) -> Iterator[str]:
+    """What is left out takes a line for each reason, since a network drive has litter in every folder."""
+    left_out = defaultdict(list)
+    for file in status.skipped:
+        if file.reason.startswith(LEFT_OUT):
+            left_out[file.reason].append(file.path)
+        else:
+            yield f"Skipped {file.path}: {file.reason}"
+    for reason, (first, *others) in left_out.items():
+        yield f"Skipped {first}{f' and {len(others):,} more' if others else ''}: {reason}"
+    if left_out:
+        yield f"Left out: {counted(status.left_out, 'file')}. To index such a folder, add it as a source of its own."
+
+
 def status_lines(status: Status) -> Iterator[str]:
     yield f"Purpose: {status.purpose}"
     yield f"Model: {status.model.name} (SHA-256 {status.model.sha256[:12]})"
@@ -26,8 +42,7 @@ def status_lines(status: Status) -> Iterator[str]:
         yield f"Source: {source.path}{'' if source.online else ' (offline)'}"
     yield f"Gallery: {counted(status.crops, 'crop')} in {counted(status.sightings, 'sighting')}"
     yield tally(status)
-    for file in status.skipped:
-        yield f"Skipped {file.path}: {file.reason}"
+    yield from skipped_lines(status)
     for path in status.whole_frames:
         yield f"Indexed, but it looks like a whole frame and not a crop: {path}"
     for path in status.replaced:
@@ -67,6 +82,8 @@ def new(folder: Path, purpose: str, reference: str, model: Path | None, as_json:
 @folders_argument
 @click.option("--metadata", type=PATH, help="A CSV file with the columns path and any of camera, time and track.")
 @click.option("--pattern", help='How files are named, such as "{camera}/{time:%Y%m%d_%H%M%S}_{track}.jpg".')
+@click.option("--camera", metavar="NAME", help="The camera of every file in these folders.")
+@click.option("--exclude", metavar="NAME", multiple=True, help='A folder or file to leave out, such as "*_thumb.jpg".')
 @click.option("--preview", is_flag=True, help="Show the cameras, times and tracks that would be read, and stop.")
 @runtime_option
 @json_option
@@ -75,6 +92,8 @@ def index(
     sources: tuple[Path, ...],
     metadata: Path | None,
     pattern: str | None,
+    camera: str | None,
+    exclude: tuple[str, ...],
     preview: bool,
     runtime: str,
     as_json: bool,
@@ -82,11 +101,11 @@ def index(
     """Add or refresh folders of crops. Run again, it does only what is left."""
     case = open_case(folder)
     if preview:
-        seen = case.preview(sources, pattern, metadata)
+        seen = case.preview(sources, pattern, metadata, camera=camera, exclude=exclude or None)
         report(seen, preview_lines(seen), as_json)
         return
     with progress_bar() as job:
-        indexed = case.index(sources, pattern, metadata, runtime, job)
+        indexed = case.index(sources, pattern, metadata, runtime, job, camera=camera, exclude=exclude or None)
     report(indexed, [*status_lines(indexed), *unmatched_lines(indexed.unmatched_metadata)], as_json)
 
 
@@ -134,6 +153,17 @@ def camera(folder: Path, name: str, zone: str | None, offset: int | None, as_jso
     """Set a camera's time zone and clock offset."""
     clock = open_case(folder).set_clock(name, zone, offset)
     report(clock, [f"{name}: zone {clock.zone or 'unknown'}, offset {clock.offset:+} s"], as_json)
+
+
+@click.command("rename-camera")
+@case_argument
+@click.argument("camera")
+@click.argument("name")
+@json_option
+def rename_camera(folder: Path, camera: str, name: str, as_json: bool) -> None:
+    """Give a camera another name. Its crops and its clock stay."""
+    name = open_case(folder).rename_camera(camera, name)
+    report({"camera": camera, "name": name}, [f"Renamed {camera} to {name}."], as_json)
 
 
 @click.command("merge-cameras")

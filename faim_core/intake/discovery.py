@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from faim_core.errors import FaimError
+from faim_core.intake.exclusions import LEFT_OUT, Exclusions
 from faim_core.jobs import Job
 from faim_core.parallel import ahead, chunks
 
@@ -25,9 +26,13 @@ class UnreadableImageError(FaimError):
 
 class Found(NamedTuple):
     path: str
-    size: int = -1
+    size: int = -1  # in bytes; for what is left out, in files
     modified: int = -1  # it tells whether a file changed, never when a picture was taken
-    problem: str | None = None  # set for a file or folder that cannot be looked at
+    problem: str | None = None  # set for a file or folder that cannot be looked at, or is left out
+
+    @property
+    def is_left_out(self) -> bool:
+        return self.problem is not None and self.problem.startswith(LEFT_OUT)
 
 
 def found_with(path: str, status: os.stat_result) -> Found:
@@ -48,8 +53,15 @@ def leaves(path: str, real_root: str) -> bool:
     return not Path(os.path.realpath(path)).is_relative_to(real_root)
 
 
-def discover(root: Path) -> Iterator[Found]:
-    """Walk in name order. A link is never followed out of `root`."""
+def files_in(entry: os.DirEntry[str]) -> int:
+    return sum(len(names) for *_, names in os.walk(entry)) if entry.is_dir(follow_symlinks=False) else 1
+
+
+def discover(root: Path, exclusions: Exclusions | None = None, apart: Collection[str] = ()) -> Iterator[Found]:
+    """Walk in name order. A link is never followed out of `root`, and the folders in `apart` are passed over.
+
+    A folder that is left out is found as one, so that the names in it are never stored.
+    """
     real_root = os.path.realpath(root)
     pending = [(str(root), real_root)]
     while pending:
@@ -65,7 +77,11 @@ def discover(root: Path) -> Iterator[Found]:
             entry = entries.pop()  # it keeps its status, which is large, for as long as it lives
             try:
                 is_folder = entry.is_dir()
-                if (is_folder or entry.is_symlink()) and leaves(entry.path, real_root):
+                if is_folder and entry.path in apart:
+                    continue
+                if exclusions and (reason := exclusions.reason(entry)):
+                    yield Found(entry.path, size=files_in(entry), problem=reason)
+                elif (is_folder or entry.is_symlink()) and leaves(entry.path, real_root):
                     yield Found(entry.path, problem=LEAVES_SOURCE)
                 elif not is_folder:
                     yield found_with(entry.path, entry.stat())

@@ -9,13 +9,13 @@ from collections.abc import Iterable
 from pathlib import Path, PurePath
 
 from faim_core.errors import FaimError
+from faim_core.intake.labels import LONGEST_LABEL
 from faim_core.intake.naming import Origin, track_in
 from faim_core.intake.table import label, read_table
 from faim_core.intake.times import read_times
 
 NO_VALUE = {"", "-", "n/a", "#n/a", "na", "nan", "nat", "null", "none", "unknown"}
 NO_DATE = ("0001-01-01", "1753-01-01", "9999-12-31")  # what .NET and SQL Server write for none
-LONGEST_LABEL = 255
 
 
 def parts_of(path: str) -> tuple[str, ...]:

@@ -10,6 +10,8 @@ from msgspec.structs import asdict, replace
 
 from faim_core.case.folder import CaseFolder
 from faim_core.case.ingest.completing import complete, join_loose_crops
+from faim_core.case.ingest.leaving import leave_out
+from faim_core.case.ingest.options import Options
 from faim_core.case.ingest.origins import Origins
 from faim_core.case.ingest.planning import NEW_SOURCE, Plan, make_plan
 from faim_core.case.ingest.reading import Batch, Read, Wanted, embed_files
@@ -42,15 +44,16 @@ class Indexing:
         self.model = state.current_model(db)
         self.read = 0
         self.gone = 0
+        self.left_gallery = 0
         self.replaced: list[str] = []  # hashes
         self.erased: list[str] = []  # paths
 
     def begin(self, begun: events.IndexingBegun) -> None:
         """Nothing here deletes a picture, so it is done first. A file that was only renamed is then seen to move."""
-        earlier_sources = sources.read_all(self.db) if self.plan.new_pattern else None
+        earlier_sources = sources.read_all(self.db) if self.plan.options.renames else None
         for source in self.plan.sources:
             if source.id == NEW_SOURCE:
-                sources.add(self.db, source.path, source.pattern)
+                sources.add(self.db, source)
             else:
                 sources.change(self.db, source)
         self.origins = Origins(self.db, earlier_sources)
@@ -59,6 +62,7 @@ class Indexing:
         touched += [self.set_state(path, PathState.PRESENT) for path in self.plan.returned]
         for sha256 in filter(None, touched):
             self.origins.settle(sha256)
+        self.left_gallery = leave_out(self.db, self.origins, self.plan)
         self.update_origins()
         log.append(self.db, begun)
 
@@ -77,7 +81,7 @@ class Indexing:
     def update_origins(self) -> None:
         """Give unchanged files what a new pattern or a CSV file says of them. Changed ones get it as they are read."""
         changed = {found.path for found in self.plan.todo}
-        for path in self.plan.found if self.plan.new_pattern else self.plan.given:
+        for path in self.plan.found if self.plan.options.renames else self.plan.given:
             row = None if path in changed else files.live_path(self.db, path)
             if row:
                 files.give(self.db, row.id, self.given(path).over(files.given_to(self.db, row.id)))
@@ -136,13 +140,16 @@ class Indexing:
             crops.add_thumbnail(self.db, crop, picture.thumbnail)
             features.add(self.db, self.model.id, crop, batch.features[picture.key])
 
-    def run(self, case: CaseFolder, pattern: str | None, metadata: PathLike | None, runtime: str, job: Job) -> None:
+    def run(self, case: CaseFolder, runtime: str, job: Job) -> None:
+        options = self.plan.options
         todo = list(map(Wanted, self.plan.todo))
         model, embedder = case.embedder(self.model.sha256, len(todo), runtime) if todo else (None, None)
         begun = events.IndexingBegun(
             folders=tuple(self.plan.folders),
-            pattern=pattern,
-            metadata=str(resolved(metadata)) if metadata else None,
+            pattern=options.pattern,
+            metadata=str(resolved(options.metadata)) if options.metadata else None,
+            camera=options.camera,
+            exclude=options.exclude,
             model=self.model.sha256,
             runtime=embedder.name if embedder else None,
         )
@@ -162,14 +169,14 @@ class Indexing:
                         join_loose_crops(self.db)
         with transaction(self.db):
             self.origins.hand_on_clocks()
-            log.append(self.db, events.IndexingEnded(self.read, self.gone, job.cancelled, tuple(self.replaced)))
+            ended = events.IndexingEnded(self.read, self.gone, job.cancelled, tuple(self.replaced), self.left_gallery)
+            log.append(self.db, ended)
 
 
 def index(
     case: CaseFolder,
     folders: Sequence[PathLike],
-    pattern: str | None,
-    metadata: PathLike | None,
+    options: Options,
     runtime: str,
     job: Job,
 ) -> Indexed:
@@ -181,8 +188,8 @@ def index(
     with case.changing() as db:
         try:
             with snapshot(db):
-                indexing = Indexing(db, make_plan(case, db, folders, pattern, metadata, job))
-            indexing.run(case, pattern, metadata, runtime, job)
+                indexing = Indexing(db, make_plan(case, db, folders, options, job))
+            indexing.run(case, runtime, job)
             met = indexing.erased
             unmatched = indexing.plan.unmatched
             del indexing  # linking needs its memory

@@ -27,6 +27,7 @@ class Origins:
         self.model = state.current_model(db).id
         self.last_known_path = files.last_path_id(db)
         self.earlier_cameras = cameras.read_all(db)
+        self.earlier_names = cameras.names_by_camera(db)
         self.camera_ids: dict[tuple[Source, str], int] = {}
         self.successors: dict[int | None, set[int | None]] = defaultdict(set)  # the cameras that crops went to
 
@@ -35,7 +36,7 @@ class Origins:
         source = sources.owner(self.sources, path)
         if not name:
             return None
-        if not source or (earlier in self.earlier_cameras and self.earlier_cameras[earlier].name == name):
+        if not source or name in self.earlier_names.get(earlier or 0, ()):
             return earlier
         if (source, name) not in self.camera_ids:
             self.camera_ids[source, name] = cameras.named(self.db, source, name)

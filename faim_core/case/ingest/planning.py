@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from faim_core.case.folder import CaseFolder
+from faim_core.case.ingest.options import Options
 from faim_core.case.paths import PathLike, resolved, within
 from faim_core.case.records.base import Record
 from faim_core.case.records.copies import named_origin
+from faim_core.case.records.time_sources import TimeSource
 from faim_core.case.store import files, sources
 from faim_core.case.store.files import PathState
 from faim_core.case.store.sources import Source
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
 from faim_core.intake.discovery import Found, UnreadableImageError, discover, read_bytes
+from faim_core.intake.exclusions import Exclusions
 from faim_core.intake.naming import Origin
 from faim_core.intake.pattern import Pattern
 from faim_core.jobs import Job
@@ -31,6 +34,7 @@ class Example(Record, frozen=True):
     camera: str | None
     time: str | None
     track: str | None
+    time_source: TimeSource | None = None
 
 
 class Preview(Record, frozen=True):
@@ -42,6 +46,8 @@ class Preview(Record, frozen=True):
     tracks: int
     examples: tuple[Example, ...]
     unmatched_metadata: tuple[str, ...]
+    ignored_columns: tuple[str, ...] = ()  # of the CSV file
+    left_out: int = 0  # files in litter and in what is excluded, which `found` does not count
 
 
 def check_source(case: CaseFolder, given: PathLike) -> Path:
@@ -63,37 +69,71 @@ class Plan:
     returned: list[str] = field(default_factory=list)  # missing ones that are back, unchanged
     given: dict[str, Origin] = field(default_factory=dict)  # by the CSV file
     unmatched: list[str] = field(default_factory=list)  # its paths that name no file
-    new_pattern: bool = False
+    left_out: dict[str, Found] = field(default_factory=dict)  # files and folders, by path
+    leaving: dict[str, str] = field(default_factory=dict)  # known paths that are left out now, each with the reason
+    options: Options = Options()
 
-    def add_source(self, folder: str, pattern: str | None) -> None:
-        """A source keeps its pattern until it is given another, or an empty one. One inside another inherits it."""
+    def add_source(self, folder: str) -> None:
+        """One inside another starts with that one's pattern, camera and exclusions."""
         around = sources.owner(self.sources, folder)
-        own = Source(NEW_SOURCE, folder, around.pattern if around else None)
+        own = around._replace(id=NEW_SOURCE, path=folder) if around else Source(NEW_SOURCE, folder, None)
         if around and around.path == folder:
             own = around
             self.sources.remove(around)
-        self.sources.append(own if pattern is None else own._replace(pattern=pattern or None))
+        self.sources.append(self.options.applied_to(own))
         self.sources.sort(key=lambda source: source.path)
+
+    def walk(self, folder: str) -> Iterator[Found]:
+        """Each source in it has its own exclusions, so a recycle bin that was added on purpose is read."""
+        inside = {source.path: source for source in self.sources if within(source.path, folder)}
+        for path, source in inside.items():
+            if source.online and os.path.realpath(path) == path:
+                yield from discover(Path(path), Exclusions(path, source.exclude), apart=inside)
 
     def survey(self, db: Connection, folder: str, job: Job) -> None:
         known = files.stamps_below(db, folder)
-        found_before = len(self.found)
-        for found in job.each("Listing files", discover(Path(folder))):
-            if found.path == folder:
-                raise FaimError(f"{folder}: {found.problem}. Check its permissions.")
-            self.found.append(found.path)
+        found_before = len(self.found) + len(self.left_out)
+        for found in job.each("Listing files", self.walk(folder)):
             stamp = known.pop(os.fsencode(found.path), None)
-            if stamp == (found.size, found.modified, PathState.PRESENT) and not found.problem:
+            if found.problem:
+                self.survey_skipped(found, folder, stamp)
                 continue
-            if stamp == (found.size, found.modified, PathState.MISSING) and not found.problem:
+            self.found.append(found.path)
+            if stamp == (found.size, found.modified, PathState.MISSING):
                 self.returned.append(found.path)
-            else:
+            elif stamp != (found.size, found.modified, PathState.PRESENT):
                 self.todo.append(found)
-        if known and len(self.found) == found_before:
+        if known and len(self.found) + len(self.left_out) == found_before:
             raise FaimError(
                 f"{folder} is empty, but held {len(known):,} files before. Check that its drive is plugged in."
             )
-        self.gone += [os.fsdecode(path) for path, (*_, state) in known.items() if state == PathState.PRESENT]
+        for encoded, (*_, state) in known.items():
+            path = os.fsdecode(encoded)
+            if reason := self.reason_to_leave(path):
+                self.leaving[path] = reason
+            elif state == PathState.PRESENT:
+                self.gone.append(path)
+
+    def survey_skipped(self, found: Found, folder: str, stamp: tuple[int, int, str] | None) -> None:
+        if found.path == folder:
+            raise FaimError(f"{folder}: {found.problem}. Check its permissions.")
+        if not found.is_left_out:
+            self.found.append(found.path)
+            self.todo.append(found)
+            return
+        self.left_out[found.path] = found
+        if stamp != (found.size, found.modified, PathState.PRESENT):
+            self.leaving[found.path] = str(found.problem)
+
+    def reason_to_leave(self, path: str) -> str | None:
+        """Of the folder around it that is left out, unless the path has a source of its own in there."""
+        source = sources.owner(self.sources, path)
+        for folder in map(str, Path(path).parents) if source and self.left_out else ():
+            if source and folder == source.path:
+                break
+            if folder in self.left_out:
+                return self.left_out[folder].problem
+        return None
 
     def origin(self, path: str) -> Origin:
         return self.given.get(path, Origin()).over(named_origin(sources.owner(self.sources, path), path))
@@ -121,6 +161,7 @@ class Plan:
             tracks=len({origin.track for origin in origins.values()} - {None}),
             examples=tuple(examples),
             unmatched_metadata=tuple(self.unmatched),
+            left_out=sum(found.size for found in self.left_out.values()),
         )
 
 
@@ -128,22 +169,23 @@ def make_plan(
     case: CaseFolder,
     db: Connection,
     folders: Sequence[PathLike],
-    pattern: str | None,
-    metadata: PathLike | None,
+    options: Options,
     job: Job,
 ) -> Plan:
     names = list(dict.fromkeys(str(check_source(case, folder)) for folder in folders))
     if not names:
         raise FaimError("No folder is named. Give at least one.")
+    pattern = options.pattern
     reader = Pattern(pattern) if pattern else None
     table = None
-    if metadata:
+    if options.metadata:
         from faim_core.intake.metadata import Metadata
 
-        table = Metadata(Path(metadata))
-    plan = Plan(folders=names, sources=sources.read_all(db), new_pattern=pattern is not None)
+        table = Metadata(Path(options.metadata))
+    plan = Plan(folders=names, sources=sources.read_all(db), options=options.checked(names))
     for name in names:
-        plan.add_source(name, pattern)
+        plan.add_source(name)
+    for name in names:
         if not any(within(name, other) for other in names if other != name):
             plan.survey(db, name, job)
     if reader and not any(any(reader.read(PurePath(path))) for path in plan.found):

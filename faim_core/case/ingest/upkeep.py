@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from faim_core.case.folder import CaseFolder
 from faim_core.case.ingest.completing import complete
+from faim_core.case.ingest.leaving import drop_path, forget_dropped
 from faim_core.case.ingest.origins import Origins
 from faim_core.case.paths import PathLike, spellings
 from faim_core.case.records import cameras, erasure, events, log, naming_crops
@@ -18,7 +19,6 @@ from faim_core.case.records.originals import read_original
 from faim_core.case.records.settings import stored_folder
 from faim_core.case.records.sweeping import sweep, unfinished_erasure
 from faim_core.case.records.verification import marked_files
-from faim_core.case.store import cameras as camera_rows
 from faim_core.case.store import crops, erased, files, integrity, sightings, sources, state
 from faim_core.case.store.connections import transaction
 from faim_core.case.store.files import PathState, StoredPath
@@ -37,7 +37,6 @@ def droppable(db: Connection, folders: Sequence[str]) -> list[StoredPath]:
 
 
 def drop_offline(case: CaseFolder, given: Sequence[PathLike], job: Job) -> int:
-    """A picture that the log mentions leaves the gallery too, but its thumbnail stays for searches and reports."""
     with case.changing() as db:
         with transaction(db):
             known = [source.path for source in sources.read_all(db)]
@@ -47,23 +46,10 @@ def drop_offline(case: CaseFolder, given: Sequence[PathLike], job: Job) -> int:
                 raise FaimError("No file there is offline, so nothing was dropped. Refresh the folder first.")
             marked = marked_files(db)  # that one of these was replaced is never dropped, or the case would verify again
             rows = [row for row in rows if row.state != PathState.REPLACED or row.sha256 not in marked]
-            mentioned = {
-                hash_in(each.key) for entry in log.entries(db, events.Event) for each in entry.event.mentions()
-            }
             for row in rows:
-                if row.file:
-                    files.change_path(db, row._replace(state=PathState.DROPPED))
-                else:
-                    files.delete_path(db, row.id)
-            origins = Origins(db)
+                drop_path(db, row)
             hashes = {row.sha256 for row in rows if row.sha256}
-            for sha256 in job.each("Dropping", hashes, len(hashes)):
-                files.forget_dropped_copies(db, sha256)
-                origins.settle(sha256)
-                if sha256 not in mentioned and all(
-                    row.state == PathState.DROPPED for row in files.paths_of(db, sha256)
-                ):
-                    files.delete(db, [sha256])
+            forget_dropped(db, Origins(db), job.each("Dropping", hashes, len(hashes)))
             log.append(db, events.Drop(tuple(folders), len(rows)))
         complete(case, db, Job(job.on_progress))
     return len(rows)
@@ -89,7 +75,7 @@ def add_box(case: CaseFolder, path: PathLike, box: Box, job: Job) -> str:
             raise FaimError("That crop was erased from this case, and would be stored again. Choose another.")
         case.model(state.current_model(db).sha256)  # its features are made next, so a damaged model must stop this
         whole = crops.in_file(db, file.id)[0]
-        if crops.damaged_among(db, [whole.id]):
+        if integrity.damaged(db, "crops", among=[whole.id]):
             raise FaimError(f"The stored camera or time of {path} is damaged. Run `faim repair`.")
         if not crops.find(db, key):
             with transaction(db):
@@ -131,7 +117,7 @@ def repair(case: CaseFolder, job: Job) -> int:
         with transaction(db):
             job.step("Checking the case")
             for camera in integrity.damaged(db, "cameras"):
-                camera_rows.mend_name(db, camera)
+                cameras.mend_name(db, camera)
             misplaced = integrity.damaged(db, "crops")
             misjoined = integrity.damaged(db, "sightings")
             unusable = {id for table in ("features", "thumbnails") for id in integrity.damaged(db, table)}

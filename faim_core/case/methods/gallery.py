@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from faim_core.case.ingest.options import Options
 from faim_core.case.methods.base import CaseBase, several
 from faim_core.case.paths import PathLike
 from faim_core.case.records import cameras, crops, marking
@@ -22,6 +24,10 @@ if TYPE_CHECKING:
     from faim_core.case.ingest.planning import Preview
     from faim_core.case.ingest.relinking import Relinked
     from faim_core.case.pictures import Picture
+
+
+def texts(paths: PathLike | Iterable[PathLike] | None) -> tuple[str, ...] | None:
+    return None if paths is None else tuple(map(os.fspath, several(paths)))
 
 
 class GalleryMethods(CaseBase):
@@ -56,12 +62,16 @@ class GalleryMethods(CaseBase):
         pattern: str | None = None,
         metadata: PathLike | None = None,
         job: Job | None = None,
+        *,
+        camera: str | None = None,
+        exclude: PathLike | Iterable[PathLike] | None = None,
     ) -> Preview:
         """The cameras, times and tracks that `index` would read."""
         from faim_core.case.ingest.planning import make_plan
 
+        options = Options(pattern, metadata, camera, texts(exclude))
         with self._files.reading() as db:
-            return make_plan(self._files, db, several(folders), pattern, metadata, job or Job()).preview(db)
+            return make_plan(self._files, db, several(folders), options, job or Job()).preview(db)
 
     def index(
         self,
@@ -70,11 +80,19 @@ class GalleryMethods(CaseBase):
         metadata: PathLike | None = None,
         runtime: str = "auto",
         job: Job | None = None,
+        *,
+        camera: str | None = None,
+        exclude: PathLike | Iterable[PathLike] | None = None,
     ) -> Indexed:
-        """Add or refresh folders. If it is cancelled, it keeps what is done and returns as usual."""
+        """Add or refresh folders. If it is cancelled, it keeps what is done and returns as usual.
+
+        `camera` names the camera of all their files, and `exclude` the folders and files to leave out. A source keeps
+        these and its pattern until it is given others, or empty ones.
+        """
         from faim_core.case.ingest.indexing import index
 
-        return index(self._files, several(folders), pattern, metadata, runtime, job or Job())
+        options = Options(pattern, metadata, camera, texts(exclude))
+        return index(self._files, several(folders), options, runtime, job or Job())
 
     def add_box(self, path: PathLike, box: Sequence[int], job: Job | None = None) -> Crop:
         """Make a crop of one person in an indexed picture. The box is left, top, width and height."""
@@ -97,6 +115,11 @@ class GalleryMethods(CaseBase):
         """Change what is given, and keep the rest. `offset` is the seconds to add, and an empty zone is no zone."""
         with self._files.writing() as db:
             return cameras.set_clock(db, camera, zone, offset)
+
+    def rename_camera(self, camera: str, name: str) -> str:
+        """Return its new name. Its clock stays, and files that come later under its old name join it."""
+        with self._files.writing() as db:
+            return cameras.rename_camera(db, camera, name)
 
     def merge_cameras(self, camera: str, into: str, job: Job | None = None) -> None:
         from faim_core.case.ingest.upkeep import merge_cameras

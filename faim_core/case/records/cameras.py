@@ -10,8 +10,9 @@ from faim_core.case.paths import stored_path
 from faim_core.case.records import events, log
 from faim_core.case.records.base import Record
 from faim_core.case.store import cameras, crops, sources
-from faim_core.case.store.sql import Connection
+from faim_core.case.store.sql import Connection, checksum
 from faim_core.errors import FaimError
+from faim_core.intake.labels import checked_camera_name, folded
 
 MOST_OFFSET = 10**9  # seconds, or 31 years
 
@@ -93,6 +94,29 @@ def set_clock(db: Connection, name: str, zone: str | None, offset: int | None) -
     cameras.set_clock(db, camera.id, clock.zone, clock.offset)
     log.append(db, events.ClockSet(camera.name, clock.zone, clock.offset, camera.id))
     return clock
+
+
+def rename_camera(db: Connection, camera: str, typed: str) -> str:
+    """Its crops and clock stay, and so do the files that come later under its old name."""
+    known = Cameras(db)
+    old = known.find(camera)
+    name = checked_camera_name(typed)
+    others = [other for other in known.stored.values() if other.id != old.id]
+    if any(folded(name) in (folded(other.name), folded(known.names[other.id])) for other in others):
+        raise FaimError(f"This case already has a camera {name}. Choose another name, or merge the two.")
+    if name != old.name:
+        cameras.rename(db, old.id, name)
+        log.append(db, events.CameraRenamed(camera=old.name, camera_id=old.id, name=name))
+    return name
+
+
+def mend_name(db: Connection, camera: int) -> None:
+    """From the names that its sources and the log know it by, if its checksum vouches for one."""
+    names = cameras.names_by_camera(db)[camera] | {entry.event.name for entry in log.entries(db, events.CameraRenamed)}
+    stored = cameras.read_all(db)[camera].checksum
+    for name in names:
+        if checksum(name) == stored:
+            cameras.rename(db, camera, name)
 
 
 def merge_cameras(db: Connection, name: str, into: str) -> None:

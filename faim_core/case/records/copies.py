@@ -18,10 +18,12 @@ compiled = cache(Pattern)
 
 
 def named_origin(source: Source | None, path: str) -> Origin:
-    """The source's pattern outranks the names that FAIM knows."""
+    """The source's camera outranks its pattern, and that the names that FAIM knows."""
     parsed = stored_path(path)
     known = read_origin(parsed)
-    return compiled(source.pattern).read(parsed).over(known) if source and source.pattern else known
+    if source and source.pattern:
+        known = compiled(source.pattern).read(parsed).over(known)
+    return known._replace(camera=source.camera) if source and source.camera else known
 
 
 def as_stored(known: list[Source], path: str, origin: Origin) -> Given:

@@ -11,7 +11,8 @@ from faim_core.case.records.base import Record
 from faim_core.case.records.cameras import Cameras, Clock
 from faim_core.case.records.keys import Box, box_in, frame_in, hash_in
 from faim_core.case.records.settings import Filter
-from faim_core.case.store import crops
+from faim_core.case.records.time_sources import TimeSource, find_time_source
+from faim_core.case.store import crops, integrity, sources
 from faim_core.case.store.sql import Connection
 
 Original = Literal["intact", "offline", "altered"]
@@ -37,6 +38,7 @@ class Crop(Record, frozen=True):
     stamp: tuple[int, int] = (-1, -1)  # its file's size and time of change when it was hashed
     copies: int = 1  # how many paths its file has
     damaged: bool = False  # its record is, so its camera and time are given as unknown
+    time_source: TimeSource | None = None  # `time_source_words` words it
 
     @property
     def sha256(self) -> str:
@@ -54,17 +56,21 @@ class Crop(Record, frozen=True):
 
 def read_by_id(db: Connection, ids: Iterable[int]) -> dict[int, Crop]:
     cameras = Cameras(db)
+    known = sources.read_all(db)
+    ids = list(ids)
+    damaged_rows = set(integrity.damaged(db, "crops", among=ids))
 
     def make(row: crops.CropDetails) -> Crop:
         camera = cameras.stored.get(row.camera or 0)
-        damaged = row.is_damaged or bool(camera and camera.is_damaged)
+        damaged = row.id in damaged_rows or bool(camera and camera.is_damaged)
         if damaged:
             row = row._replace(camera=None, time=None)
         clock = cameras.clock(row.camera)
         size = box_in(row.key) or row
+        path = os.fsdecode(row.path)
         return Crop(
             key=row.key,
-            path=Path(os.fsdecode(row.path)),
+            path=Path(path),
             id=row.id,
             state=row.state,
             width=size.width,
@@ -78,6 +84,7 @@ def read_by_id(db: Connection, ids: Iterable[int]) -> dict[int, Crop]:
             stamp=(row.size, row.modified),
             copies=row.copies,
             damaged=damaged,
+            time_source=find_time_source(row.time, path, sources.owner(known, path), row.in_table, row.exif_time),
         )
 
     return {row.id: make(row) for row in crops.details_by_id(db, ids)}

@@ -8,7 +8,7 @@ from faim_core.case.records import log
 from faim_core.case.records.base import Record
 from faim_core.case.records.erased import Erased, endings
 from faim_core.case.records.erasure_plan import ErasurePlan, entries_with_places
-from faim_core.case.records.events import CameraMerge, Erasure, Event, SearchMade, VerdictGiven
+from faim_core.case.records.events import CameraMerge, CameraRenamed, Erasure, Event, SearchMade, VerdictGiven
 from faim_core.case.records.keys import hash_in
 from faim_core.case.store import cameras, crops, erased, files, sources, state, stills
 from faim_core.case.store.sql import Connection
@@ -46,7 +46,9 @@ def delete_files(db: Connection, plan: ErasurePlan, doomed: Erased) -> tuple[int
     return len(rows) + len(unreadable), len(ids)
 
 
-def delete_cameras(db: Connection, before: dict[int, cameras.StoredCamera], doomed: Erased) -> None:
+def delete_cameras(
+    db: Connection, before: dict[int, cameras.StoredCamera], names_before: set[str], doomed: Erased
+) -> None:
     """A camera's name can say as much as a file's, so it goes with its last crop, or with its source."""
 
     def came_from_erased(camera: cameras.StoredCamera) -> bool:
@@ -58,11 +60,22 @@ def delete_cameras(db: Connection, before: dict[int, cameras.StoredCamera], doom
         cameras.delete(db, camera.id)
     doomed.cameras = {camera.id for camera in emptied}
     doomed.camera_names = {camera.name for camera in emptied}
+    for source in sources.read_all(db):
+        if source.camera and not files.holds_picture(db, source.path):
+            cameras.forget_name(db, source.id, source.camera)
+            sources.change(db, source._replace(camera=None))
     remaining = cameras.all_names(db)
+    doomed.camera_names |= names_before - remaining
     for entry in log.entries(db, CameraMerge):
-        if entry.event.camera not in remaining:
+        if first_name(db, entry.event) not in remaining:
             doomed.cameras.add(entry.event.camera_id)
             doomed.camera_names.add(entry.event.camera)
+
+
+def first_name(db: Connection, merge: CameraMerge) -> str:
+    """What its files called the camera that was merged, whatever the user has called it since."""
+    renamings = (entry.event for entry in log.entries(db, CameraRenamed))
+    return next((each.camera for each in renamings if each.camera_id == merge.camera_id), merge.camera)
 
 
 def survey_log(db: Connection, doomed: Erased) -> None:
@@ -99,8 +112,9 @@ def delete(db: Connection, plan: ErasurePlan, reason: str) -> ErasureOutcome:
     edited = log.Audit(db).edited
     doomed = Erased(keys=set(plan.keys), folders=set(plan.folders))
     cameras_before = cameras.read_all(db)
+    names_before = cameras.all_names(db)
     names, crop_count = delete_files(db, plan, doomed)
-    delete_cameras(db, cameras_before, doomed)
+    delete_cameras(db, cameras_before, names_before, doomed)
     survey_log(db, doomed)
     amends = {}
     for entry, places in entries_with_places(db, doomed.folders):

@@ -32,6 +32,9 @@ class SourceStatus(Record, frozen=True, omit_defaults=True):
     found: int
     online: bool
     missing: int = 0  # files that the last refresh did not find
+    pattern: str | None = None
+    camera: str | None = None  # of all its files
+    exclude: tuple[str, ...] = ()
 
     @property
     def offline(self) -> int:
@@ -59,6 +62,7 @@ class Status(Record, frozen=True):
     indexed: int
     duplicates: int
     skipped: tuple[Skipped, ...]
+    left_out: int  # files in litter and in what is excluded; a folder of them is one entry of `skipped`
     offline: int
     replaced: tuple[str, ...]  # paths whose earlier picture has left the gallery, since they hold other bytes now
     crops: int
@@ -99,6 +103,9 @@ def read_status(folder: CaseFolder, db: Connection) -> Status:
             found=files.count_below(db, source.path),
             online=source.online,
             missing=files.missing_below(db, source.path) if counts.missing else 0,
+            pattern=source.pattern,
+            camera=source.camera,
+            exclude=source.exclude,
         )
         for source in sources.read_all(db)
     )
@@ -116,6 +123,7 @@ def read_status(folder: CaseFolder, db: Connection) -> Status:
         indexed=counts.indexed,
         duplicates=counts.readable - counts.indexed,
         skipped=skipped,
+        left_out=files.count_left_out(db),
         offline=offline,
         replaced=tuple(files.replaced(db)),
         crops=crops,

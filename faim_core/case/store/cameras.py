@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from faim_core.case.paths import within
@@ -9,8 +10,9 @@ from faim_core.case.store import sources
 from faim_core.case.store.sources import Source
 from faim_core.case.store.sql import Connection, checksum, column, insert, select, update, value
 
-WITH_SOURCE = """FROM (SELECT *, (SELECT min(source) FROM camera_names WHERE camera = id AND name = cameras.name)
-    AS source, EXISTS (SELECT 1 FROM crops WHERE listed IN (0, 1) AND camera = cameras.id) AS used FROM cameras)"""
+NAMING_SOURCE = "SELECT min(source) FROM camera_names WHERE camera = id"
+WITH_SOURCE = f"""FROM (SELECT *, coalesce(({NAMING_SOURCE} AND name = cameras.name), ({NAMING_SOURCE})) AS source,
+    EXISTS (SELECT 1 FROM crops WHERE listed IN (0, 1) AND camera = cameras.id) AS used FROM cameras)"""
 
 
 class StoredCamera(NamedTuple):
@@ -43,6 +45,10 @@ def add_name(db: Connection, source: int, name: str, camera: int) -> None:
     insert(db, "camera_names", source=source, name=name, camera=camera)
 
 
+def forget_name(db: Connection, source: int, name: str) -> None:
+    db.execute("DELETE FROM camera_names WHERE source = :source AND name = :name", {"source": source, "name": name})
+
+
 def named(db: Connection, source: Source, name: str) -> int:
     """That source's camera, which is made if it is new. A source added inside another shares that one's cameras."""
     around = [other for other in sources.read_all(db) if other.id <= source.id and within(source.path, other.path)]
@@ -55,12 +61,17 @@ def named(db: Connection, source: Source, name: str) -> int:
     return int(camera)
 
 
-def mend_name(db: Connection, camera: int) -> None:
-    """From the name that a source knows it by, if its checksum vouches for one."""
-    stored = value(db, "SELECT checksum FROM cameras WHERE id = :id", id=camera)
-    for name in column(db, "SELECT name FROM camera_names WHERE camera = :id", id=camera):
-        if checksum(name) == stored:
-            update(db, "cameras", camera, name=name)
+def names_by_camera(db: Connection) -> dict[int, set[str]]:
+    """What the sources' files call each."""
+    names = defaultdict(set)
+    for camera, name in db.execute("SELECT camera, name FROM camera_names"):
+        names[camera].add(name)
+    return names
+
+
+def rename(db: Connection, camera: int, name: str) -> None:
+    """Its files go on calling it as they did."""
+    update(db, "cameras", camera, name=name)
 
 
 def set_clock(db: Connection, camera: int, zone: str | None, offset: int) -> None:

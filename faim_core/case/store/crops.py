@@ -6,11 +6,10 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from faim_core.case.store import sightings, state
+from faim_core.case.store import integrity, sightings, state
 from faim_core.case.store.files import IS_LIVE
 from faim_core.case.store.sql import (
     BELOW,
-    CHECKED,
     IN_LIST,
     Connection,
     below,
@@ -53,18 +52,13 @@ class CropDetails(NamedTuple):
     modified: int
     reliability: float | None
     copies: int  # how many paths its file has
-    file: int
-    listed: int
-    track: int | None
-    checksum: int | None
-
-    @property
-    def is_damaged(self) -> bool:
-        return checksum(*[getattr(self, name) for name in CHECKED["crops"]]) != self.checksum
+    exif_time: str | None
+    in_table: bool  # whether a CSV file gave its time
 
 
 DETAILS = """FROM (SELECT crops.id, key, seconds, camera, time, width, height, paths.path, state, size, modified,
-    crops.file, listed, track, checksum, (SELECT count(*) FROM paths WHERE file = crops.file) AS copies,
+    exif_time, (SELECT count(*) FROM paths WHERE file = crops.file) AS copies,
+    EXISTS (SELECT 1 FROM paths WHERE file = crops.file AND given_time = crops.time) AS in_table,
     (SELECT reliability FROM features WHERE crop = crops.id AND model = :model) AS reliability
     FROM crops JOIN files ON files.id = crops.file JOIN paths ON paths.id = files.path)"""
 
@@ -99,11 +93,6 @@ def from_camera(db: Connection, camera: int) -> list[StoredCrop]:
     return list(select(db, StoredCrop, "FROM crops WHERE camera = :camera", camera=camera))
 
 
-def damaged_among(db: Connection, ids: Iterable[int]) -> set[int]:
-    sql = f"SELECT id, checksum, {', '.join(CHECKED['crops'])} FROM crops WHERE id {IN_LIST}"
-    return {id for id, stored, *values in db.execute(sql, listed(ids)) if checksum(*values) != stored}
-
-
 def checked_columns(crop: StoredCrop) -> dict[str, object]:
     columns = crop._asdict()
     del columns["id"]
@@ -117,7 +106,7 @@ def add(db: Connection, crop: StoredCrop) -> int:
 
 def change(db: Connection, crop: StoredCrop, afresh: bool = False) -> None:
     """Its sighting is dissolved. A damaged row stays so, unless its values were all worked out `afresh`."""
-    stays_damaged = not afresh and damaged_among(db, [crop.id])
+    stays_damaged = not afresh and integrity.damaged(db, "crops", among=[crop.id])
     update(db, "crops", crop.id, **checked_columns(crop))
     if stays_damaged:
         update(db, "crops", crop.id, checksum=None)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from faim_core.case.store.sql import BELOW, IN_LIST, Connection, below, column, insert, listed, select, update, value
 from faim_core.intake.discovery import Found
+from faim_core.intake.exclusions import LEFT_OUT
 
 
 class PathState(StrEnum):
@@ -17,7 +18,7 @@ class PathState(StrEnum):
     PRESENT = "present"
     MISSING = "missing"  # a refresh did not find it
     REPLACED = "replaced"  # the path holds other bytes now
-    DROPPED = "dropped"  # the user let it go, but the log still mentions it
+    DROPPED = "dropped"  # the user let it go or excluded it
 
 
 LIVE = (PathState.PRESENT, PathState.MISSING)
@@ -189,6 +190,10 @@ def count_below(db: Connection, folder: str) -> int:
     return int(everything - history)
 
 
+def holds_picture(db: Connection, folder: str) -> bool:
+    return bool(value(db, f"SELECT 1 FROM paths WHERE {BELOW} AND file NOT NULL", **below(folder)))
+
+
 def present_below(db: Connection, folder: str) -> list[int]:
     sql = f"SELECT id FROM paths WHERE {BELOW} AND state = 'present' AND file NOT NULL"
     return column(db, sql, **below(folder))
@@ -202,6 +207,11 @@ def skipped(db: Connection) -> dict[str, str]:
     """Each skipped path's reason."""
     rows = db.execute("SELECT path, reason FROM paths WHERE file IS NULL ORDER BY +path")
     return {os.fsdecode(path): reason for path, reason in rows}
+
+
+def count_left_out(db: Connection) -> int:
+    sql = "SELECT coalesce(sum(size), 0) FROM paths WHERE file IS NULL AND reason LIKE :start || '%'"
+    return int(value(db, sql, start=LEFT_OUT))
 
 
 def replaced(db: Connection) -> list[str]:

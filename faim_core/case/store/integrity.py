@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from faim_core.case.store.schema import FORMAT, format_of
-from faim_core.case.store.sql import CHECKED, Connection, checksum, column
+from faim_core.case.store.sql import CHECKED, IN_LIST, Connection, checksum, column, listed
 
 # The column that names each row of a checked table, and the rows that the table must not lack.
 NAMED_BY = {"sightings": "crop", "thumbnails": "crop", "features": "crop"}
@@ -30,9 +32,11 @@ def sqlite_complaints(db: Connection) -> list[str]:
     return complaints
 
 
-def damaged(db: Connection, table: str) -> list[int]:
-    """The ids of a checked table's rows that do not fit their checksums. Parts of a crop give the crop's id."""
-    rows = db.execute(f"SELECT {NAMED_BY.get(table, 'id')}, checksum, {', '.join(CHECKED[table])} FROM {table}")
+def damaged(db: Connection, table: str, among: Iterable[int] | None = None) -> list[int]:
+    """The ids of a checked table's rows that do not fit their checksums. Parts of a crop go by the crop's id."""
+    id = NAMED_BY.get(table, "id")
+    sql = f"SELECT {id}, checksum, {', '.join(CHECKED[table])} FROM {table}"
+    rows = db.execute(sql) if among is None else db.execute(f"{sql} WHERE {id} {IN_LIST}", listed(among))
     return [row[0] for row in rows if checksum(*row[2:]) != row[1]]
 
 

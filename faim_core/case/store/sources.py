@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+import json
 import os
 from typing import NamedTuple
 
 from faim_core.case.paths import prefix, within
-from faim_core.case.store.sql import Connection, checksum, insert, update
+from faim_core.case.store.sql import Connection, checksum, insert, update, value
+
+# The last fields of a source are JSON in the table `about`, where a case that lacks them needs no converting.
+SETTINGS = ("camera", "exclude", "rules")
+SETTINGS_NAME = "'source ' || :id"
 
 
 class Source(NamedTuple):
     id: int
     path: str
     pattern: str | None
+    camera: str | None = None  # of all its files
+    exclude: tuple[str, ...] = ()
+    rules: int = 0  # the version of the rules by which its files were read
 
     @property
     def online(self) -> bool:
@@ -28,7 +36,16 @@ class Source(NamedTuple):
 def read_all(db: Connection) -> list[Source]:
     """In the order of their paths, so a source comes before those inside it."""
     rows = db.execute("SELECT id, path, pattern FROM sources ORDER BY path")
-    return [Source(id, os.fsdecode(path), pattern) for id, path, pattern in rows]
+    return [with_settings(db, Source(id, os.fsdecode(path), pattern)) for id, path, pattern in rows]
+
+
+def with_settings(db: Connection, source: Source) -> Source:
+    stored = value(db, f"SELECT value FROM about WHERE name = {SETTINGS_NAME}", id=source.id)
+    try:
+        settings = json.loads(stored) if stored else {}
+        return source._replace(**settings | {"exclude": tuple(settings.get("exclude", ()))})
+    except (ValueError, TypeError, AttributeError):  # a refresh reads its names again
+        return source
 
 
 def owner(sources: list[Source], path: str) -> Source | None:
@@ -39,16 +56,21 @@ def owner(sources: list[Source], path: str) -> Source | None:
     return None
 
 
-def add(db: Connection, path: str, pattern: str | None) -> None:
-    insert(db, "sources", path=os.fsencode(path), pattern=pattern)
+def add(db: Connection, source: Source) -> None:
+    """Its `id` is ignored."""
+    change(db, source._replace(id=insert(db, "sources", path=os.fsencode(source.path))))
 
 
 def change(db: Connection, source: Source) -> None:
     update(db, "sources", source.id, path=os.fsencode(source.path), pattern=source.pattern)
+    settings = json.dumps({name: getattr(source, name) for name in SETTINGS})
+    sql = f"INSERT OR REPLACE INTO about (name, value) VALUES ({SETTINGS_NAME}, :settings)"
+    db.execute(sql, {"id": source.id, "settings": settings})
 
 
 def delete(db: Connection, source: Source) -> None:
     db.execute("DELETE FROM sources WHERE id = :id", {"id": source.id})
+    db.execute(f"DELETE FROM about WHERE name = {SETTINGS_NAME}", {"id": source.id})
 
 
 def move(db: Connection, moved: list[Source]) -> None:

@@ -25,12 +25,21 @@ class IndexingBegun(Event, frozen=True):
     metadata: str | None
     model: str
     runtime: str | None = None
+    camera: str | None = None
+    exclude: tuple[str, ...] | None = None
 
     def without(self, erased: Erased) -> Self:
         folders = tuple(map(erased.folder, self.folders))
-        if set(folders) == {GONE}:  # their pattern and CSV file may be named after them
-            return replace(self, folders=folders, pattern=self.pattern and GONE, metadata=self.metadata and GONE)
-        return replace(self, folders=folders, metadata=self.metadata and erased.folder(self.metadata))
+        if set(folders) == {GONE}:  # all that was said of them may be named after them
+            texts = {name: GONE for name in ("pattern", "metadata", "camera") if getattr(self, name)}
+            return replace(self, folders=folders, exclude=self.exclude and (GONE,), **texts)
+        return replace(
+            self,
+            folders=folders,
+            metadata=self.metadata and erased.folder(self.metadata),
+            camera=GONE if self.camera in erased.camera_names else self.camera,
+            exclude=self.exclude and tuple(map(erased.text, self.exclude)),
+        )
 
 
 class IndexingEnded(Event, frozen=True, omit_defaults=True):
@@ -39,6 +48,7 @@ class IndexingEnded(Event, frozen=True, omit_defaults=True):
     gone: int  # files that went offline
     cancelled: bool
     replaced: tuple[str, ...] = ()  # the hashes of files whose paths now hold other bytes
+    left_out: int = 0  # indexed files that left the gallery, being litter or excluded
 
 
 class BoxAdded(Event, frozen=True):
@@ -92,6 +102,16 @@ class CameraMerge(Event, frozen=True):
     def without(self, erased: Erased) -> Self:
         camera = GONE if self.camera_id in erased.cameras else self.camera
         return replace(self, camera=camera, into=GONE if self.into_id in erased.cameras else self.into)
+
+
+class CameraRenamed(Event, frozen=True):
+    action = "camera renaming"
+    camera: str
+    camera_id: int
+    name: str
+
+    def without(self, erased: Erased) -> Self:
+        return replace(self, camera=GONE, name=GONE) if self.camera_id in erased.cameras else self
 
 
 class ModelChange(Event, frozen=True):
