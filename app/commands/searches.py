@@ -85,6 +85,8 @@ def result_lines(case: Case, search: Search, result: Result, verdicts: list[Verd
     ]
     yield f"{result.rank:3}. {result.path}" + (f", box {list(result.box)}, key {result.crop}" if result.box else "")
     details = [", ".join(filter(None, facts)), *result.warnings]
+    if result.split_from:
+        details[0] = ", ".join(filter(None, ["split off, and not ranked by itself", result.camera, result.time]))
     if result.others:
         names = [crop.path.name for crop in case.crops(result.others[:MOST_FRAMES])]
         more = ", ..." if len(result.others) > MOST_FRAMES else ""
@@ -213,12 +215,12 @@ def results(folder: Path, number: int | None, as_json: bool) -> None:
 @case_argument
 @click.argument("crop", metavar="PATH", type=KEY_OR_PATH)
 @click.argument("verdict", type=click.Choice(["possible", "excluded", "unsure", WITHDRAWN]))
-@click.option("--note", default="", help="Why.")
+@click.option("--note", help="Why. [default: the note that it has]")
 @search_option
 @click.option("--reviewer", metavar="NAME", help="Whose verdict it is. [default: this account's]")
 @json_option
 def mark(
-    folder: Path, crop: str, verdict: str, note: str, number: int | None, reviewer: str | None, as_json: bool
+    folder: Path, crop: str, verdict: str, note: str | None, number: int | None, reviewer: str | None, as_json: bool
 ) -> None:
     """Record a verdict on the sighting that a search listed with this crop. A key serves as a path."""
     given = open_case(folder).mark(crop, None if verdict == WITHDRAWN else verdict, note, number, reviewer)
@@ -233,9 +235,30 @@ def mark(
 @subject_option
 @json_option
 def undo(folder: Path, subject: str | None, as_json: bool) -> None:
-    """Take back your last verdict or further search for a subject. The log keeps both."""
+    """Take back your last verdict, split or further search for a subject. The log keeps both."""
     undone = open_case(folder).undo(subject)
     report(undone, [f"Undid the {undone.action} of log entry {undone.entry}."], as_json)
+
+
+@click.command()
+@case_argument
+@subject_option
+@json_option
+def redo(folder: Path, subject: str | None, as_json: bool) -> None:
+    """Take again the step that you undid last for a subject."""
+    redone = open_case(folder).redo(subject)
+    report(redone, [f"Redid the {redone.action} of log entry {redone.entry}."], as_json)
+
+
+@click.command()
+@case_argument
+@click.argument("frames", metavar="PATH...", nargs=-1, required=True, type=KEY_OR_PATH)
+@search_option
+@json_option
+def split(folder: Path, frames: tuple[str, ...], number: int | None, as_json: bool) -> None:
+    """Split frames that show someone else off a sighting. They become a candidate of their own for that subject."""
+    done = open_case(folder).split_off(frames, number)
+    report(done, [f"Split off {counted(len(done.crops), 'frame')} for subject {done.subject}."], as_json)
 
 
 def verdict_document(verdict: Verdict) -> dict[str, object]:

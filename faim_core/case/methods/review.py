@@ -7,14 +7,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from faim_core.case.methods.base import CaseBase, SubjectName, several
-from faim_core.case.records import marking, subjects, verdicts
-from faim_core.case.records.events import VerdictGiven
+from faim_core.case.records import marking, subjects, undoing, verdicts
+from faim_core.case.records.events import FramesSplit, VerdictGiven
 from faim_core.case.records.marking import CropName
+from faim_core.case.records.pages import Listing
+from faim_core.case.records.results import QueryRecord, Result
 from faim_core.case.records.settings import Filter, Settings
 from faim_core.case.records.subjects import SubjectSearches
 from faim_core.case.records.verdicts import Verdict
 from faim_core.case.search import saved
-from faim_core.case.search.query import Reference
+from faim_core.case.search.query import Reference, Still, open_record, open_reference
 from faim_core.case.search.saved import Search
 from faim_core.jobs import Job
 
@@ -27,6 +29,10 @@ SearchName = Search | int | None  # None is the latest
 
 def number_of(search: SearchName) -> int | None:
     return search.id if isinstance(search, Search) else search
+
+
+def listing(search: SearchName) -> Listing:
+    return Listing(search.id, search.page) if isinstance(search, Search) else Listing(search)
 
 
 class ReviewMethods(CaseBase):
@@ -102,6 +108,18 @@ class ReviewMethods(CaseBase):
         with self._searching:
             return self._get_searcher().search(request, job or Job())
 
+    def browse(
+        self, search: SearchName = None, *, only: Filter | None = None, after: Iterable[Result] = (), top: int = 20
+    ) -> Search:
+        """The next `top` candidates of a search `after` those, within its own limits or others.
+
+        This is no new search. It is logged only if a verdict is given on it, by passing it to `mark` as the search.
+        """
+        from faim_core.case.search.browsing import browse
+
+        with self._searching:
+            return browse(self._get_searcher(), number_of(search), only, list(after), top)
+
     def searches(self) -> list[subjects.SearchSummary]:
         with self._files.reading() as db:
             return subjects.list_searches(db)
@@ -109,6 +127,8 @@ class ReviewMethods(CaseBase):
     def open_search(self, search: SearchName = None) -> Search:
         """A logged search, with its crops' places, cameras and times as they are now. This is not logged."""
         with self._files.reading() as db:
+            if isinstance(search, Search) and search.page:
+                return saved.open_page(db, search.page)
             return saved.open_search(db, number_of(search))
 
     def replay(self, search: Search | int) -> Replayed:
@@ -126,6 +146,16 @@ class ReviewMethods(CaseBase):
         with self._files.reading() as db:
             return subjects.list_subjects(db)
 
+    def subject_of(self, picture: Reference) -> int | None:
+        """The number of a subject whose first or latest search started from that picture, if there is one."""
+        with self._files.reading() as db:
+            return subjects.subject_pictured_by(db, open_reference(db, picture).key)
+
+    def still(self, picture: QueryRecord) -> Still | None:
+        """The case's copy of one of a subject's `pictures`, unless it is damaged or has been erased."""
+        with self._files.reading() as db:
+            return open_record(db, picture)
+
     def latest_search(self, subject: SubjectName | None = None) -> int:
         """The number of a subject's last search that has not been undone."""
         with self._files.reading() as db:
@@ -139,13 +169,33 @@ class ReviewMethods(CaseBase):
         self,
         crop: CropName,
         verdict: str | None,
-        note: str = "",
+        note: str | None = None,
         search: SearchName = None,
         reviewer: str | None = None,
     ) -> VerdictGiven:
-        """Give a verdict on the sighting that the search listed with that crop. None withdraws the reviewer's own."""
+        """Give a verdict on the sighting that the search listed with that crop. None withdraws the reviewer's own.
+
+        The reviewer's note on it stays, unless another is given.
+        """
         with self._files.writing() as db:
-            return marking.mark(db, crop, verdict, note, number_of(search), reviewer)
+            return marking.mark(db, [(crop, listing(search))], verdict, note, reviewer)[0]
+
+    def mark_several(
+        self, candidates: Iterable[tuple[CropName, SearchName]], verdict: str | None, reviewer: str | None = None
+    ) -> list[VerdictGiven]:
+        """Give one verdict on several sightings, as one step to undo. Each is a crop, and the search that listed it."""
+        with self._files.writing() as db:
+            return marking.mark(db, [(crop, listing(search)) for crop, search in candidates], verdict, None, reviewer)
+
+    def split_off(self, frames: CropName | Iterable[CropName], search: SearchName = None) -> FramesSplit:
+        """Make some frames of a listed sighting a candidate of their own, in all of that subject's searches."""
+        with self._files.writing() as db:
+            return marking.split_off(db, several(frames), listing(search))
+
+    def notes(self, subject: SubjectName | None = None) -> dict[str, str]:
+        """This account's notes for a subject, by the crops' keys. They include those that have no verdict."""
+        with self._files.reading() as db:
+            return verdicts.notes_by(db, subjects.find_subject(db, subject).id, self.reviewer)
 
     def verdicts(self, subject: SubjectName | None = None) -> list[Verdict]:
         """Those that stand, of every reviewer, for that subject or for all."""
@@ -156,10 +206,15 @@ class ReviewMethods(CaseBase):
         """The possible and unsure ones, in the order of corrected time. Those without a time come last."""
         return verdicts.timeline(self.verdicts(subject))
 
-    def undo(self, subject: SubjectName | None = None, expected: VerdictGiven | int | None = None) -> marking.Undone:
-        """Take back this account's last verdict or further search for that subject, or for the one worked on last.
+    def undo(self, subject: SubjectName | None = None, expected: undoing.StepName | None = None) -> undoing.Undone:
+        """Take back this account's last verdict, split or further search for a subject, or for the one worked on last.
 
-        With `expected`, which is what `mark` returned or a search's number, no other step is taken back.
+        With `expected`, which is what `mark` or `split_off` returned or a search's number, no other step is taken back.
         """
         with self._files.writing() as db:
-            return marking.undo(db, subject, expected)
+            return undoing.undo(db, subject, expected)
+
+    def redo(self, subject: SubjectName | None = None, expected: undoing.StepName | None = None) -> undoing.Undone:
+        """Take again the step that this account undid last, unless it has taken another for that subject since."""
+        with self._files.writing() as db:
+            return undoing.redo(db, subject, expected)

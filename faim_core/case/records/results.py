@@ -34,6 +34,9 @@ class Result(Record, frozen=True, kw_only=True):
     rank: int
     crop: str  # a key
     others: tuple[str, ...] = ()  # the keys of the sighting's other crops
+    # Of a part that a reviewer has split from the frame that was ranked: that frame's key. The rank and the distances
+    # are that frame's, and the part has no strength or chains.
+    split_from: str | None = None
     path: Path
     frame: int | None = None
     seconds: float | None = None

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from faim_core.case.records import log
 from faim_core.case.records.base import Record
-from faim_core.case.records.events import Naming, SearchMade, Undo
+from faim_core.case.records.events import Naming, Redo, SearchMade, Undo
 from faim_core.case.store import log as log_rows
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
@@ -51,7 +52,12 @@ def checked_name(name: str, whose: str) -> str:
 
 
 def undone_entries(db: Connection, subject: int | None = None) -> set[int]:
-    return {entry.event.entry for entry in log.entries(db, Undo, subject=subject)}
+    undone: set[int] = set()
+    entries: Iterator[log.Entry[Undo | Redo]] = log.entries(db, Undo, Redo, subject=subject)
+    for entry in entries:
+        step = {entry.event.entry, *entry.event.more}
+        undone = undone | step if isinstance(entry.event, Undo) else undone - step
+    return undone
 
 
 def list_searches(db: Connection) -> list[SearchSummary]:
@@ -87,6 +93,16 @@ def find_subject(db: Connection, wanted: str | int | None) -> SubjectSearches:
         known = ", ".join(each.label for each in list_subjects(db)[:20])
         raise FaimError(f"This case has no subject {wanted}. It has: {known or 'none'}.")
     return subject
+
+
+def subject_pictured_by(db: Connection, key: str) -> int | None:
+    """The newest subject whose first or latest search started from that picture."""
+    for subject in reversed(list_subjects(db)):
+        for search in {subject.searches[0], subject.latest_search}:
+            made = log.Entry[SearchMade](log_rows.row(db, search.entry)).event
+            if any(image and image.key == key for image in made.images):
+                return subject.id
+    return None
 
 
 def rename_subject(db: Connection, wanted: str | int, name: str) -> None:

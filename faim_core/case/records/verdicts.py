@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -31,6 +32,7 @@ class Verdict(Record, frozen=True):
     crops: tuple[str, ...]  # the keys that it still covers
     crop: Crop  # the first of them
     warnings: tuple[str, ...] = ()  # about that crop
+    page: int | None = None  # the log entry that listed the sighting, unless the search's own did
 
     def is_by(self, reviewer: str) -> bool:
         return comparable(self.reviewer) == comparable(reviewer)
@@ -68,6 +70,21 @@ def standing_entries(db: Connection, subject: int | None) -> dict[log.Entry[Verd
     return {entry: keys for entry, keys in covered.items() if keys and entry.event.verdict}
 
 
+def notes_by(db: Connection, subject: int, reviewer: str) -> dict[str, str]:
+    """A reviewer's latest note on each crop, by its key. A note can stand without a verdict."""
+    undone = undone_entries(db, subject)
+    notes: dict[str, str] = {}
+    for entry in log.entries(db, VerdictGiven, subject=subject):
+        if entry.id not in undone and comparable(reviewer_of(entry)) == comparable(reviewer):
+            notes |= dict.fromkeys(entry.event.crops, entry.event.note)
+    return {key: note for key, note in notes.items() if note}
+
+
+def note_on(notes: Mapping[str, str], crops: Iterable[str]) -> str:
+    """A sighting whose crops were noted apart has all their notes."""
+    return "; ".join(dict.fromkeys(notes[key] for key in crops if key in notes))
+
+
 def current_verdicts(db: Connection, subject: int | None = None) -> list[Verdict]:
     """That subject's, or everyone's, in the order in which they were given."""
     standing = standing_entries(db, subject)
@@ -86,6 +103,7 @@ def current_verdicts(db: Connection, subject: int | None = None) -> list[Verdict
             crops=tuple(keys),
             crop=crops[keys[0]],
             warnings=crop_warnings(db, crops[keys[0]]),
+            page=entry.event.page,
         )
         for entry, keys in standing.items()
     ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from faim_core.case.records import events, log
 from faim_core.case.records.base import Record
@@ -13,6 +14,7 @@ from faim_core.case.search.requests import logged_stills
 from faim_core.case.search.saved import settings_now
 from faim_core.case.search.searcher import Searcher
 from faim_core.case.store import log as log_rows
+from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
 
 TOLERANCE = 1e-4  # of a distance
@@ -28,6 +30,7 @@ class Difference(Record, frozen=True):
     rank: int
     then: Side | None
     now: Side | None
+    page: int | None = None  # the log entry of a further page; None for the search's own results
 
 
 class Replayed(Record, frozen=True):
@@ -38,17 +41,19 @@ class Replayed(Record, frozen=True):
     logged: bool  # False for a read-only case
 
 
-def differences(then: events.SearchMade, now: events.SearchMade) -> Iterator[Difference]:
+def differences(then: events.SearchMade, now: events.SearchMade, page: int | None) -> Iterator[Difference]:
+    """A page holds only some ranks, so only those are compared."""
+
     def by_rank(results: tuple[Result, ...]) -> dict[int, Side]:
         return {result.rank: Side(result.crop, result.path, result.distance) for result in results}
 
     old_sides = by_rank(then.results)
     new_sides = by_rank(now.results)
-    for rank in range(1, max(then.listed, now.listed) + 1):
+    for rank in old_sides if page else range(1, max(then.listed, now.listed) + 1):
         old = old_sides.get(rank)
         new = new_sides.get(rank)
         if not (old and new and old.crop == new.crop and abs(old.distance - new.distance) <= TOLERANCE):
-            yield Difference(rank, old, new)
+            yield Difference(rank, old, new, page)
 
 
 def reasons(then: GalleryState, now: GalleryState, since: set[str]) -> Iterator[str]:
@@ -70,21 +75,36 @@ def reasons(then: GalleryState, now: GalleryState, since: set[str]) -> Iterator[
         yield "Nothing logged explains it. The machine or FAIM's version differs, or the log was altered."
 
 
+class Rerun(NamedTuple):
+    differences: list[Difference]
+    reasons: list[str]
+    gallery: GalleryState
+
+
+def rerun(ranker: Searcher, db: Connection, entry: log.Entry[events.SearchMade]) -> Rerun:
+    then = entry.event
+    now = ranker.rank(db, logged_stills(db, then), settings_now(db, entry), then.guidance, then.by_sighting).made
+    since = log_rows.actions_since(db, entry.id) | ({events.Migration.action} if ranker.case.is_old else set())
+    found = list(differences(then, now, entry.id if isinstance(then, events.PageKept) else None))
+    return Rerun(found, list(reasons(then.gallery, now.gallery, since)) if found else [], now.gallery)
+
+
 def replay(ranker: Searcher, number: int) -> Replayed:
+    """The search, and each further page of it that a verdict rests on."""
     case = ranker.case
     if not case.read_only:
         with case.connection() as db:
             ranker.catch_up(db)
     with case.reading() as db:
         entry = search_entry(db, number)
-        then = entry.event
-        if not then.is_whole:
+        if not entry.event.is_whole:
             raise FaimError(f"A picture that search {number} started from has been erased, so it cannot be run again.")
-        now = ranker.rank(db, logged_stills(db, then), settings_now(db, entry), then.guidance, then.by_sighting).made
-        since = log_rows.actions_since(db, entry.id) | ({events.Migration.action} if case.is_old else set())
-    found = tuple(differences(then, now))
+        pages = log.entries(db, events.PageKept, subject=entry.event.subject)
+        entries = [entry, *(page for page in pages if page.event.search == number)]
+        reruns = [rerun(ranker, db, each) for each in entries]
+    found = tuple(difference for each in reruns for difference in each.differences)
     if not case.read_only:
         with case.writing() as db:
-            log.append(db, events.Replay(number, len(found), now.gallery))
-    why = tuple(reasons(then.gallery, now.gallery, since)) if found else ()
+            log.append(db, events.Replay(number, len(found), reruns[0].gallery))
+    why = tuple(dict.fromkeys(reason for each in reruns for reason in each.reasons))
     return Replayed(number, not found, found, why, not case.read_only)

@@ -13,6 +13,7 @@ from faim_core.case.records.erased import GONE
 from faim_core.case.records.marking import CropName, hash_meant, key_of
 from faim_core.case.records.settings import Settings
 from faim_core.case.records.subjects import checked_name, search_entry, subject_named
+from faim_core.case.records.verdicts import guidance_for
 from faim_core.case.search.query import Reference, Still, open_record, open_reference
 from faim_core.case.search.saved import QUERY_DAMAGED, settings_now
 from faim_core.case.search.searcher import Request
@@ -44,6 +45,14 @@ def logged_stills(db: Connection, made: SearchMade) -> list[Still]:
     return list(filter(None, opened))
 
 
+def refuse_excluded(db: Connection, subject: int, stills: list[Still]) -> None:
+    """A picture of someone else would lead the subject's searches to that person."""
+    excluded = set(guidance_for(db, subject).ruled_out)
+    for still in stills:
+        if still.key in excluded:
+            raise FaimError(f"{still.path} is excluded for this subject. Change that verdict before searching with it.")
+
+
 def new_search(db: Connection, pictures: Sequence[Reference], subject: str | int | None, settings: Settings) -> Request:
     """A subject's rejected links stay rejected. Without pictures, those of its latest search serve again."""
     if isinstance(subject, str):
@@ -51,6 +60,7 @@ def new_search(db: Connection, pictures: Sequence[Reference], subject: str | int
     stills = [open_reference(db, picture) for picture in pictures]
     known = None if subject is None else subject_named(db, subject)
     if known:
+        refuse_excluded(db, known.id, stills)
         latest = search_entry(db, known.latest_search.id).event
         stills = stills or logged_stills(db, latest)
         settings = replace(settings, rejected=latest.settings.rejected)
@@ -91,7 +101,9 @@ def refinement(
     """`changes` are fields of `Settings`."""
     entry = search_entry(db, number)
     made = entry.event
-    stills = without_pictures(logged_stills(db, made), remove) + [open_reference(db, picture) for picture in add]
+    added = [open_reference(db, picture) for picture in add]
+    refuse_excluded(db, made.subject, added)
+    stills = without_pictures(logged_stills(db, made), remove) + added
     settings = replace(settings_now(db, entry), **changes)
     if GONE in (settings.only.source, settings.only.camera):
         raise FaimError(

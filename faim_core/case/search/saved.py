@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -15,8 +15,10 @@ from faim_core.case.records.crops import Crop, read_by_key
 from faim_core.case.records.erased import GONE
 from faim_core.case.records.events import CameraMerge, Relink, SearchMade
 from faim_core.case.records.originals import crop_warnings
+from faim_core.case.records.pages import Page
 from faim_core.case.records.results import WEAK, GalleryState, Guidance, Result
 from faim_core.case.records.settings import Settings
+from faim_core.case.records.splits import with_splits
 from faim_core.case.records.subjects import search_entry
 from faim_core.case.search.query import Still, open_record
 from faim_core.case.store.sql import Connection
@@ -39,9 +41,10 @@ class Search:
     crops: dict[str, Crop]  # the candidates, the intermediaries and the chains' references, by key
     weak: bool  # even the best candidate is no closer than the nearest stranger usually is
     warnings: tuple[str, ...]  # all that concern the whole search. Show them wherever its results are shown
+    page: Page | None = field(default=None, compare=False)  # if `Case.browse` gave it
 
     @staticmethod
-    def of(made: SearchMade, images: list[Still | None], crops: dict[str, Crop]) -> Search:
+    def of(made: SearchMade, images: list[Still | None], crops: dict[str, Crop], page: Page | None = None) -> Search:
         is_damaged = any(record and not image for record, image in zip(made.images, images))
         return Search(
             id=made.search,
@@ -56,6 +59,7 @@ class Search:
             crops=crops,
             weak=made.weak,
             warnings=(*search_warnings(made), *([QUERY_DAMAGED] if is_damaged else [])),
+            page=page,
         )
 
 
@@ -108,9 +112,20 @@ def settings_now(db: Connection, entry: log.Entry[SearchMade]) -> Settings:
     return replace(settings, only=only)
 
 
+def as_shown(db: Connection, made: SearchMade, page: Page | None = None) -> Search:
+    made = with_splits(db, made)
+    crops = known_crops(db, made.results)
+    made = replace(made, results=tuple(as_of_now(db, result, crops) for result in made.results))
+    return Search.of(made, [open_record(db, record) for record in made.images], crops, page)
+
+
 def open_search(db: Connection, number: int | None) -> Search:
     entry = search_entry(db, number)
-    crops = known_crops(db, entry.event.results)
-    results = tuple(as_of_now(db, result, crops) for result in entry.event.results)
-    made = replace(entry.event, results=results, settings=settings_now(db, entry))
-    return Search.of(made, [open_record(db, record) for record in made.images], crops)
+    return as_shown(db, replace(entry.event, settings=settings_now(db, entry)))
+
+
+def open_page(db: Connection, page: Page) -> Search:
+    """An erasure does not reach a page that is only in memory, so after one it has no results."""
+    if page.is_outdated(db):
+        return as_shown(db, replace(search_entry(db, page.made.search).event, results=()), page)
+    return as_shown(db, page.made, page)

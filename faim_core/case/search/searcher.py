@@ -13,13 +13,14 @@ from faim_core.case.records import log
 from faim_core.case.records.events import Erasure, Naming, SearchMade
 from faim_core.case.records.results import Guidance
 from faim_core.case.records.settings import Settings
+from faim_core.case.records.splits import with_splits
 from faim_core.case.records.subjects import subject_named
 from faim_core.case.records.sweeping import sweep
 from faim_core.case.records.verdicts import guidance_for
 from faim_core.case.search.gallery import basis_of
 from faim_core.case.search.query import Still
 from faim_core.case.search.ranking import Ranked, Ranker
-from faim_core.case.search.saved import Search
+from faim_core.case.search.saved import Search, known_crops
 from faim_core.case.store import cameras, state, stills
 from faim_core.case.store import log as log_rows
 from faim_core.case.store.connections import snapshot, transaction
@@ -89,7 +90,8 @@ class Searcher(Ranker):
                 job.step("Searching")
                 with transaction(db):
                     if log_rows.count(db, Erasure.action) == erasures:  # or it may hold what was erased meanwhile
-                        made = record(db, request, ranked)
+                        made = with_splits(db, record(db, request, ranked))
+                        parts = known_crops(db, tuple(result for result in made.results if result.split_from))
                         break
             self.keep_graphs(db)
-        return Search.of(made, list(request.stills), ranked.crops)
+        return Search.of(made, list(request.stills), ranked.crops | parts)

@@ -91,6 +91,12 @@ class SearchMade(Event, frozen=True, kw_only=True):
         )
 
 
+class PageKept(SearchMade, Event, frozen=True, kw_only=True):  # `KINDS` has only the direct subclasses of Event
+    """Candidates of search number `search` from further down, or within other limits, that a verdict rests on."""
+
+    action = "page"
+
+
 class VerdictGiven(Event, frozen=True, kw_only=True):
     action = "verdict"
     version = 2
@@ -101,6 +107,8 @@ class VerdictGiven(Event, frozen=True, kw_only=True):
     verdict: str | None  # None withdraws an earlier one
     note: str
     reviewer: str | None  # None in formats 1 and 2, where each verdict replaced everyone's
+    page: int | None = None  # the entry that listed the sighting, unless the search's own did
+    joins: int | None = None  # the first entry of its step, if it is not that itself
 
     def mentions(self) -> Iterator[Mention]:
         for place, key in enumerate(self.crops):
@@ -116,10 +124,32 @@ class VerdictGiven(Event, frozen=True, kw_only=True):
         return replace(self, crops=crops, path=self.path and erased.path(self.path), note=erased.text(self.note))
 
 
+class FramesSplit(Event, frozen=True):
+    """For this subject, these frames are a sighting of their own."""
+
+    action = "split"
+    subject: int
+    crops: tuple[str, ...]
+
+    def mentions(self) -> Iterator[Mention]:
+        return map(Mention, self.crops)
+
+    def without(self, erased: Erased) -> Self:
+        return replace(self, crops=tuple(key for key in self.crops if not erased.holds(key)))
+
+
 class Undo(Event, frozen=True):
     action = "undo"
     subject: int
-    entry: int  # the verdict or refinement that no longer counts
+    entry: int  # the verdict, split or refinement that no longer counts
+    more: tuple[int, ...] = ()  # the other entries of that step
+
+
+class Redo(Event, frozen=True):
+    action = "redo"
+    subject: int
+    entry: int  # that counts again
+    more: tuple[int, ...] = ()
 
 
 class Replay(Event, frozen=True):
