@@ -1,84 +1,95 @@
-"""The Coverage tab: how many crops each camera has on each day."""
+"""The Coverage tab: when each camera has crops, by the hour."""
 
 from __future__ import annotations
 
-from datetime import date, timedelta
-from itertools import pairwise
+from collections import Counter
+from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QShowEvent
-from PySide6.QtWidgets import QTableWidgetItem
+from PySide6.QtCore import Signal
 
-from app.window.camera_table import UNKNOWN, CameraTable
-from app.window.case_state import CaseState, Contents, Coverage
-from app.window.theme import colours
-from faim_core.case.records.settings import Filter
+from app.window.case_state import CaseState
+from app.window.charts.axis import DAY, HOUR, LAST, Period, main_period
+from app.window.charts.heat_map import HeatMap, Lane
+from app.window.charts.page import ChartPage, camera_order, clock_warning
+from app.window.widgets import label
+from faim_core.case.case import Case
+from faim_core.case.records.moments import looks_unset, time_at
+from faim_core.text import counted
 
-GAP = "…"
-LONG_GAP = 14  # days without any footage that are shown as one column
-EMPTY = "Add a folder, and its crops are counted here by camera and day."
-FILLED = 'Crops by camera and day. Where there are "none", a search says nothing. Click a count to see its crops.'
-
-
-def day_columns(days: list[str]) -> list[str]:
-    """Every day from the first to the last. A long gap is one column."""
-    columns = days[:1]
-    for before, after in pairwise(map(date.fromisoformat, days)):
-        steps = (after - before).days
-        if steps > LONG_GAP:
-            columns += [GAP, str(after)]
-        else:
-            columns += [str(before + timedelta(step + 1)) for step in range(steps)]
-    return columns
+EMPTY = "Add a folder, and its crops are counted here by camera and hour."
+BY_HOUR = (
+    "The stronger the colour, the more crops, by each camera's corrected clock. A blank means no footage or nobody "
+    "passing, and a search says nothing about it. Click a block to see its crops; drag to move along."
+)
+NO_TIMES = "No crop has a time, so they are counted by camera alone. Click a camera to see its crops."
 
 
-def day_heading(day: str | None) -> str:
-    if not day:
-        return UNKNOWN
-    return GAP if day == GAP else date.fromisoformat(day).strftime("%d %b\n%Y")
+class Counted(NamedTuple):
+    lanes: list[Lane]
+    busiest: dict[int, int]  # the most crops of any camera in one hour, and in one day
+    bounds: Period | None
+    home: Period | None
+    heading: str
+    warnings: list[str]
 
 
-class CoverageTable(CameraTable):
+def whole_days(first: float, last: float) -> Period:
+    return Period(first // DAY * DAY, min((last // DAY + 1) * DAY, LAST))
+
+
+def count(case: Case) -> Counted:
+    """Call this in a worker."""
+    cameras = sorted(case.hourly_coverage(), key=lambda own: camera_order(own.camera))
+    lanes = [Lane(own) for own in cameras if own.hours or own.without_time]
+    days: Counter[float] = Counter()
+    busiest = {HOUR: 1, DAY: 1}
+    for lane in lanes:
+        own: Counter[float] = Counter()
+        for hour, crops in zip(lane.hours, lane.coverage.hours.values()):
+            own[hour // DAY * DAY] += crops
+        days.update(own)
+        busiest[HOUR] = max([busiest[HOUR], *lane.coverage.hours.values()])
+        busiest[DAY] = max([busiest[DAY], *own.values()])
+    bounds = whole_days(min(days), max(days)) if days else None
+    home = whole_days(*main_period(days)) if days else None
+    doubtful = {
+        lane.coverage.camera: time_at(hour)
+        for lane in lanes
+        for hour in lane.hours[:1] + lane.hours[-1:]
+        if looks_unset(time_at(hour)) or (home and not home.holds(hour))
+    }
+    warnings = [clock_warning(doubtful)]
+    if frames := sum(each.whole_frames for each in cameras):
+        warnings.append(f"Not counted: {counted(frames, 'whole frame')}. A search finds nobody in a whole frame.")
+    crops = sum(lane.totals[-1] + lane.coverage.without_time for lane in lanes)
+    known = sum(lane.coverage.camera is not None for lane in lanes)
+    heading = counted(crops, "crop") + (f" from {counted(known, 'camera')}" if known == len(lanes) else "")
+    return Counted(lanes, busiest, bounds, home, heading if lanes else "", warnings)
+
+
+class CoverageView(ChartPage):
     chosen = Signal(object)  # a Filter
 
     def __init__(self, state: CaseState) -> None:
-        super().__init__("Coverage")
-        self.counts: Coverage = {}
-        self.table.horizontalHeader().setDefaultSectionSize(62)
-        self.table.itemClicked.connect(self.choose)
-        state.contents_changed.connect(self.show_contents)
+        self.chart = HeatMap()
+        super().__init__(state, self.chart)
+        self.heading = label(role="heading")
+        self.head.insertWidget(0, self.heading, 1)
+        self.chart.chosen.connect(self.chosen)
+        state.contents_changed.connect(self.refresh)
 
-    def choose(self, item: QTableWidgetItem) -> None:
-        if only := item.data(Qt.ItemDataRole.UserRole):
-            self.chosen.emit(only)
+    def read(self) -> None:
+        if not self.chart.lanes:
+            self.show_empty("Counting…")
+        self.reader.submit(lambda _: count(self.case), self.present)
 
-    def show_contents(self, contents: Contents) -> None:
-        self.counts = contents.coverage
-        if self.isVisible():
-            self.draw()
+    def clear(self) -> None:
+        self.present(Counted([], {}, None, None, "", []))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.draw()
-
-    def draw(self) -> None:
-        self.note.setText(FILLED if self.counts else EMPTY)
-        cameras = sorted({camera for camera, _ in self.counts}, key=lambda name: (not name, len(name or ""), name))
-        days: list[str | None] = [*day_columns(sorted({day for _, day in self.counts if day}))]
-        if any(day is None for _, day in self.counts):
-            days.append(None)
-        self.lay_out(cameras, [day_heading(day) for day in days])
-        most = max(self.counts.values(), default=1)
-        for row, camera in enumerate(cameras):
-            for column, day in enumerate(days):
-                self.table.setItem(row, column, self.cell(camera, day, most))
-
-    def cell(self, camera: str | None, day: str | None, most: int) -> QTableWidgetItem:
-        count = self.counts.get((camera, day), 0)
-        item = QTableWidgetItem(f"{count:,}" if count else "none")
-        shade = QColor(colours["accent"])
-        shade.setAlpha(25 + 85 * count // most)
-        item.setBackground(shade if count else colours["notice"])
-        item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-        if count and camera and day:
-            item.setData(Qt.ItemDataRole.UserRole, Filter(None, camera, f"{day} 00:00:00", f"{day} 23:59:59"))
-        return item
+    def present(self, found: Counted) -> None:
+        self.heading.setText(found.heading)
+        self.chart.present(found.lanes, found.busiest, found.bounds, found.home)
+        if found.lanes:
+            self.show_chart(BY_HOUR if found.bounds else NO_TIMES, *found.warnings)
+        else:
+            self.show_empty(" ".join(found.warnings).strip() or EMPTY)

@@ -72,8 +72,6 @@ class MainWindow(QMainWindow):
     def set_theme(self, name: str) -> None:
         remembered().setValue("theme", name)
         self.setStyleSheet(apply_theme(name))
-        if self.workspace:
-            self.workspace.coverage.draw()
 
     def new_case(self) -> None:
         dialogs.present(NewCase(self, self.open_case))

@@ -1,77 +1,123 @@
-"""The Timeline tab: a subject's possible and unsure sightings, by camera and corrected time."""
+"""The Timeline tab: the possible and unsure sightings of one subject or several, by camera and corrected time."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections import Counter
+from datetime import timezone
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QIcon, QPixmap, QShowEvent
-from PySide6.QtWidgets import QTableWidgetItem
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QScrollArea, QWidget
 
-from app.window.camera_table import UNKNOWN, CameraTable
-from app.window.images import CropImage, read_crop
-from app.window.sighting_verdicts import SIGNS
-from app.window.subject_state import SubjectState
-from app.window.widgets import crop_tooltip, when
-from faim_core.case.records.verdicts import Verdict
-from faim_core.jobs import Job
+from app.window.case_state import CaseState
+from app.window.charts.axis import main_period
+from app.window.charts.marks import Mark, Marked, read_marks
+from app.window.charts.page import ChartPage, clock_warning
+from app.window.charts.sightings import SightingChart, subject_icon
+from app.window.widgets import fill, tooltip
+from faim_core.case.records.moments import OneClock, looks_unset, on_one_clock, time_at
 from faim_core.text import counted, printable
 
-ICON = QSize(44, 96)
-EMPTY = "Mark candidates as possible or unsure, and they appear here in time order."
-FILLED = "This subject's possible and unsure sightings, by corrected time. Those without a time come last."
+NONE_MARKED = "Mark candidates as possible or unsure, and they appear here, by camera and time."
+NONE_TICKED = "No sighting of the ticked subjects is marked possible or unsure. Tick another subject above."
+LONGEST_LABEL = 200  # pixels
 
 
-class Column(NamedTuple):
-    verdict: Verdict
-    picture: CropImage
+def summary(marks: int, timed: int, clock: OneClock) -> str:
+    """What the chart shows, claiming no more order than the times give."""
+    sightings = counted(marks, "marked sighting")
+    if not timed:
+        return f"{sightings}, by camera. None has a time, so their order is unknown. Click one to open it."
+    zone = "as each camera's corrected clock has it" if clock.offset is None else f"in {timezone(clock.offset)}"
+    untimed = f" Without a time, and so set apart: {marks - timed:,}." if timed < marks else ""
+    converted = f" Converted from another zone: {clock.converted:,}." if clock.converted else ""
+    return f"{sightings}, by camera and time, {zone}.{converted}{untimed} Click one to open it; drag to move along."
 
 
-class Timeline(CameraTable):
-    def __init__(self, subject: SubjectState) -> None:
-        super().__init__("Timeline")
-        self.subject = subject
-        self.case = subject.case
-        self.reader = subject.state.worker()
-        self.table.setIconSize(ICON)
-        self.table.verticalHeader().setDefaultSectionSize(ICON.height() + 6)
-        self.table.horizontalHeader().setDefaultSectionSize(140)
-        subject.verdicts_changed.connect(self.read)
-        subject.state.erased.connect(self.clear)
-        self.clear()
+def zone_warning(clock: OneClock) -> str:
+    if not clock.assumed:
+        return ""
+    return (
+        f"The time zone of {counted(clock.assumed, 'sighting')} is unknown, so the order may be hours out. "
+        "The zone of the nearest other sighting is assumed. A camera's zone is set in Cameras and clocks."
+    )
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.read()
 
-    def clear(self) -> None:
-        self.reader.drop_replaceable()
-        self.draw([])
+class Timeline(ChartPage):
+    sighting_chosen = Signal(object)  # a Verdict
+
+    def __init__(self, state: CaseState) -> None:
+        self.chart = SightingChart()
+        super().__init__(state, self.chart)
+        self.marked = Marked({}, [])
+        self.subject: int | None = None  # the window's current one
+        self.ticks: dict[int, bool] = {}  # the user's own, by subject
+        self.boxes: dict[int, QCheckBox] = {}
+        self.legend = QScrollArea(widgetResizable=True)
+        self.legend.setFrameShape(QFrame.Shape.NoFrame)
+        self.legend.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.legend.setFixedHeight(self.fit.sizeHint().height() + self.legend.horizontalScrollBar().sizeHint().height())
+        self.legend.viewport().setAutoFillBackground(False)
+        self.head.insertWidget(0, self.legend, 1)
+        self.chart.chosen.connect(self.sighting_chosen)
+        state.log_grew.connect(self.refresh)
+
+    def show_subject(self, subject: int | None) -> None:
+        """It is shown beside those that the user has ticked. With None, all are."""
+        if subject != self.subject:
+            self.subject = subject
+            self.ticks = {other: True for other, ticked in self.ticks.items() if ticked}
+            self.refresh()
 
     def read(self) -> None:
-        """Only while it is in view, since it reads each original."""
-        search = self.subject.search
-        if not (search and self.isVisible()):
-            self.clear()
+        self.reader.submit(lambda job: read_marks(self.case, job), self.present)
+
+    def clear(self) -> None:
+        self.present(Marked({}, []))
+
+    def is_shown(self, subject: int) -> bool:
+        return self.ticks.get(subject, self.subject in (None, subject))
+
+    def tick(self, subject: int, ticked: bool) -> None:
+        self.ticks[subject] = ticked
+        self.draw()
+
+    def present(self, marked: Marked) -> None:
+        self.marked = marked
+        counts = Counter(mark.first.subject for mark in marked.marks)
+        self.boxes = {
+            subject: self.tick_box(subject, place, counts[subject])
+            for place, subject in enumerate(marked.subjects)
+            if counts[subject]
+        }
+        row = QWidget()
+        fill(QHBoxLayout(row), *self.boxes.values(), None, margin=0, spacing=14)
+        self.legend.setWidget(row)
+        row.setAutoFillBackground(False)
+        self.draw()
+
+    def tick_box(self, subject: int, place: int, sightings: int) -> QCheckBox:
+        name = printable(self.marked.subjects[subject])
+        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, LONGEST_LABEL)
+        box = QCheckBox(f"{short.replace('&', '&&')} ({sightings:,})")
+        box.setToolTip(tooltip(name))
+        box.setIcon(subject_icon(place))
+        box.setChecked(self.is_shown(subject))
+        box.clicked.connect(lambda ticked: self.tick(subject, ticked))
+        return box
+
+    def draw(self) -> None:
+        marks = [mark for mark in self.marked.marks if self.is_shown(mark.first.subject)]
+        timed = {mark: time for mark in marks if (time := mark.time)}
+        clock = on_one_clock(list(timed.values()))
+        times: dict[Mark, float] = dict(zip(timed, clock.seconds))
+        home = main_period(Counter(clock.seconds)) if times else None
+        self.chart.present(marks, times, {subject: place for place, subject in enumerate(self.marked.subjects)}, home)
+        if not marks:
+            self.show_empty(NONE_TICKED if self.marked.marks else NONE_MARKED)
             return
-
-        def work(job: Job) -> list[Column]:
-            columns = []
-            for verdict in self.case.timeline(search.subject):
-                job.step("Reading crops")
-                columns.append(Column(verdict, read_crop(self.case, verdict.crop, 2 * ICON.height())))
-            return columns
-
-        self.reader.submit(work, self.draw)
-
-    def draw(self, columns: list[Column]) -> None:
-        self.note.setText(FILLED if columns else EMPTY)
-        crops = [column.verdict.crop for column in columns]
-        cameras = list(dict.fromkeys(crop.camera for crop in crops))
-        self.lay_out(cameras, [when(crop).replace(" ", "\n") or UNKNOWN for crop in crops])
-        for place, (verdict, picture) in enumerate(columns):
-            lines = [SIGNS[verdict.verdict], counted(len(verdict.crops), "crop"), *picture.flags]
-            if not verdict.is_by(self.case.reviewer):
-                lines.append(printable(f"by {verdict.reviewer}"))
-            item = QTableWidgetItem(QIcon(QPixmap.fromImage(picture.image)), "\n".join(lines))
-            item.setToolTip(crop_tooltip(verdict.crop, *picture.warnings, verdict.note))
-            self.table.setItem(cameras.index(verdict.crop.camera), place, item)
+        doubtful = {
+            mark.first.crop.camera: time_at(seconds)
+            for mark, seconds in times.items()
+            if looks_unset(timed[mark]) or (home and not home.holds(seconds))
+        }
+        self.show_chart(summary(len(marks), len(times), clock), clock_warning(doubtful), zone_warning(clock))

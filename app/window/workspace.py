@@ -15,7 +15,7 @@ from app.window.actions.sources import SourceActions
 from app.window.candidate_panel import CandidatePanel
 from app.window.case_state import READ_ONLY, CaseState, Contents
 from app.window.compare import Compare
-from app.window.coverage import CoverageTable
+from app.window.coverage import CoverageView
 from app.window.dialogs import TextDialog
 from app.window.gallery_page import GalleryPage
 from app.window.picture_actions import PictureActions
@@ -57,8 +57,8 @@ class Workspace(QWidget):
         self.gallery = GalleryPage(self.state)
         self.results = ResultsPage(self.subject)
         self.panel = CandidatePanel(self.picture_actions)
-        self.timeline = Timeline(self.subject)
-        self.coverage = CoverageTable(self.state)
+        self.timeline = Timeline(self.state)
+        self.coverage = CoverageView(self.state)
         self.splitter = QSplitter(childrenCollapsible=False)
         self.tabs = QTabWidget()
         self.lay_out()
@@ -90,6 +90,9 @@ class Workspace(QWidget):
         self.panel.review.done.connect(self.results.grid.setFocus)
         self.coverage.chosen.connect(self.browse)
         self.subject.started.connect(self.show_results)
+        self.subject.ended.connect(
+            lambda: self.timeline.show_subject(self.subject.search.subject if self.subject.search else None)
+        )
         self.state.contents_changed.connect(self.count_gallery)
         self.state.erased.connect(self.close_views)
 

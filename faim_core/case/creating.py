@@ -12,7 +12,7 @@ from faim_core.errors import FaimError
 from faim_core.text import storable
 
 
-def create(folder: Path, purpose: str, model_file: Path, reference: str) -> None:
+def create(folder: Path, purpose: str, model_file: Path, reference: str, name: str = "") -> None:
     """The case keeps its own copy of the model, so that its features can always be made again."""
     if not purpose.strip():
         raise FaimError("The purpose is empty. Say why this case exists.")
@@ -25,7 +25,8 @@ def create(folder: Path, purpose: str, model_file: Path, reference: str) -> None
         folder.chmod(0o700)
         creation = events.Creation(storable(purpose), storable(reference), keep_model(model.path, folder))
         with connections.creating(partial) as db:
-            state.start(db, {"purpose": creation.purpose, "reference": creation.reference, "model": creation.model})
+            about = {"purpose": creation.purpose, "reference": creation.reference, "model": creation.model}
+            state.start(db, about | {"name": storable(name)})
             state.add_model(db, creation.model, model.card)
             log.append(db, creation)
         partial.rename(folder / DATABASE)

@@ -102,9 +102,8 @@ def test_closing_during_indexing_keeps_what_was_done(user, faim, case, many):
     assert 0 < faim("status", case)["indexed"] < count and faim("verify", case)["ok"]
 
 
-def test_the_gallery_is_filtered_and_its_coverage_charted(user, opened):
+def test_the_gallery_is_filtered(user, opened):
     gallery = user.page.gallery
-    coverage = user.page.coverage.table
 
     def shown():
         user.settle()
@@ -116,14 +115,6 @@ def test_the_gallery_is_filtered_and_its_coverage_charted(user, opened):
     user.tick(gallery.filters.timed)
     gallery.filters.start.setDateTime(QDateTime(2026, 3, 4, 0, 0, 0))
     assert shown() == len(list(SAMPLE_GALLERY.glob("cam2/*/20260304*.jpg")))
-    user.menu("Gallery", "Camera clock")
-    user.submit(Offset=5 * 86400)
-    user.settle()
-    user.tab("Coverage")
-    assert [coverage.item(0, day).text() == "none" for day in range(8)] == [True] * 5 + [False] * 3
-    cell = coverage.item(2, 1)
-    user.click(coverage.viewport(), coverage.visualItemRect(cell).center())
-    assert int(cell.text()) == shown() == len(list(SAMPLE_GALLERY.glob("cam3/*/20260303*.jpg"))) and gallery.isVisible()
 
 
 def test_a_moved_source_is_relinked_verified_and_erased(user, faim, case, crops, tmp_path):

@@ -48,7 +48,7 @@ def everywhere(user, row):
     tips.append(page.panel.sighting.grid.model().index(0).data(Role.ToolTipRole))
     user.tab("Timeline")
     user.settle()
-    return [*tips, page.timeline.table.item(0, 0).toolTip()]
+    return [*tips, page.timeline.chart.order[0].tip]
 
 
 def test_a_corrected_time_and_a_new_path_show_everywhere_and_log_no_search(user, searched, other, tmp_path):

@@ -183,12 +183,10 @@ def test_a_review_by_keyboard_is_saved_reopened_and_exported(user, opened, tmp_p
 
     user.tab("Timeline")
     user.settle()
-    table = user.page.timeline.table
-    times = [table.horizontalHeaderItem(column).text() for column in range(table.columnCount())]
+    chart = user.page.timeline.chart
+    times = [mark.time for mark in chart.order]
     assert len(times) == 2 and times == sorted(times)
-    assert {table.verticalHeaderItem(row).text() for row in range(table.rowCount())} == {
-        first[n].parts[-3] for n in (0, 2)
-    }
+    assert set(chart.names) == {first[n].parts[-3] for n in (0, 2)}
 
     user.menu("Case", "Close")
     user.click_item(user.window.start.recent, 0)

@@ -54,7 +54,7 @@ def test_one_subjects_verdicts_never_show_on_anothers_results(user, searched):
     assert not any(user.verdicts()) and not searched.panel.review.buttons["possible"].isChecked()
     user.tab("Timeline")
     user.settle()
-    assert searched.timeline.table.columnCount() == 0
+    assert searched.timeline.chart.order == []
     user.reopen(1)
     assert user.verdicts()[0] == "✓ possible"
 

@@ -27,6 +27,7 @@ class CaseBase:
         self._searcher: Searcher | None = None
         self._searching = threading.Lock()
         self.folder = files.path
+        self.name = files.about.get("name") or files.path.name
         self.purpose = files.about["purpose"]
         self.reference = files.about["reference"]
 

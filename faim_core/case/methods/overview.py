@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from faim_core.case.methods.base import CaseBase
-from faim_core.case.records import crops, status
+from faim_core.case.records import status
+from faim_core.case.records.coverage import CameraCoverage, by_day, by_hour
 from faim_core.case.records.events import REVIEWING, Erasure
 from faim_core.case.store import log as log_rows
 from faim_core.case.store import state
-
-if TYPE_CHECKING:
-    pass
 
 
 class Changes(NamedTuple):
@@ -34,6 +32,11 @@ class OverviewMethods(CaseBase):
             return Changes(entries, log_rows.count(db, Erasure.action), entries - reviewing)
 
     def coverage(self) -> dict[tuple[str | None, str | None], int]:
-        """How many crops each camera has on each day. None stands for an unknown camera or day."""
+        """How many crops each camera has on each day, whole frames apart. None stands for an unknown camera or day."""
         with self._files.reading() as db:
-            return crops.coverage(db)
+            return by_day(db)
+
+    def hourly_coverage(self) -> list[CameraCoverage]:
+        """For each camera, its crops by the hour, and how many have no time or are whole frames."""
+        with self._files.reading() as db:
+            return by_hour(db)

@@ -97,8 +97,3 @@ def read_by_key(db: Connection, keys: Iterable[str]) -> dict[str, Crop]:
 def gallery_ids(db: Connection, only: Filter) -> list[int]:
     camera = Cameras(db).find(only.camera).id if only.camera else None
     return crops.gallery_ids(db, only.source, camera, only.start, only.end)
-
-
-def coverage(db: Connection) -> dict[tuple[str | None, str | None], int]:
-    names = Cameras(db).names
-    return {(names.get(count.camera), count.day): count.crops for count in crops.counts_by_day(db)}

@@ -157,17 +157,6 @@ def gallery_ids(
     return column(db, f"SELECT crops.id FROM {tables} WHERE {' AND '.join(conditions)} ORDER BY 1", **parameters)
 
 
-class DayCount(NamedTuple):
-    camera: int | None
-    day: str | None
-    crops: int
-
-
-def counts_by_day(db: Connection) -> list[DayCount]:
-    sql = f"SELECT camera, date({LOCAL_TIME}), count(*) FROM {WITH_CLOCKS} WHERE listed GROUP BY 1, 2"
-    return list(map(DayCount._make, db.execute(sql)))
-
-
 def gallery_rows(db: Connection) -> Iterator[tuple[int, int, int]]:
     """Each listed crop's id, a fingerprint of all that the matcher takes from it, and its sighting.
 

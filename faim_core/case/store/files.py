@@ -23,6 +23,7 @@ class PathState(StrEnum):
 
 LIVE = (PathState.PRESENT, PathState.MISSING)
 IS_LIVE = "state IN ('present', 'missing')"
+IS_WHOLE_FRAME = "width >= height AND width >= 320"
 IS_HISTORY = "state IN ('replaced', 'dropped')"  # spelled as in the index that lists these few
 
 
@@ -222,5 +223,5 @@ def replaced(db: Connection) -> list[str]:
 def whole_frames(db: Connection) -> list[str]:
     """A standing person's crop is tall. A wide picture of some size is a whole frame, in which no one is found."""
     sql = f"""SELECT paths.path FROM files CROSS JOIN paths ON paths.id = files.path
-        WHERE width >= height AND width >= 320 AND {IS_LIVE} ORDER BY 1"""
+        WHERE {IS_WHOLE_FRAME} AND {IS_LIVE} ORDER BY 1"""
     return list(map(os.fsdecode, column(db, sql)))

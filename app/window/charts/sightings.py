@@ -1,0 +1,194 @@
+"""The Timeline tab's chart: a shape at each sighting's time, tied to its picture."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPen, QPixmap
+
+from app.window.charts import cards
+from app.window.charts.axis import MINUTE, Period
+from app.window.charts.lanes import GAP, Align, LaneChart
+from app.window.charts.marks import Mark
+from app.window.charts.page import camera_order
+from app.window.icons import icon
+from app.window.images import draw_fitted, draw_verdict
+from app.window.theme import colours
+from app.window.widgets import popup_menu, tooltip
+from faim_core.case.records.moments import time_at
+from faim_core.text import counted, printable
+
+SHAPES = ("circle", "square", "triangle", "rhombus", "star", "hexagon", "plus-thick")
+COLOURS = ("accent", "clothes", "body", "text")
+PICTURE_HEIGHTS = (44, 96)  # the least and the most, in pixels
+SHAPE = 14
+BADGE = 15
+CROWD = 4  # cards
+MOST_LISTED = 25  # sightings in a menu
+
+
+class Shown(NamedTuple):
+    """A card in a lane, for one sighting or for the rest of a crowd."""
+
+    box: QRect
+    marks: list[Mark]
+
+
+def subject_icon(place: int) -> QIcon:
+    """Each subject has its own pair of shape and colour, until all 28 are taken."""
+    return icon(f"mdi6.{SHAPES[place % len(SHAPES)]}", COLOURS[place % len(COLOURS)])
+
+
+class SightingChart(LaneChart):
+    chosen = Signal(object)  # a Verdict
+
+    def __init__(self) -> None:
+        super().__init__("Timeline")
+        self.margins = self.fontMetrics().height() + SHAPE + 14  # what a lane holds besides its pictures
+        self.lane_heights = (PICTURE_HEIGHTS[0] + self.margins, PICTURE_HEIGHTS[1] + self.margins)
+        self.lanes: list[list[Mark]] = []
+        self.order: list[Mark] = []  # by time, and then those without one
+        self.times: dict[Mark, float] = {}
+        self.places: dict[int, int] = {}  # of each subject in the legend
+        self.current: Mark | None = None  # where the arrow keys have got to
+
+    def present(self, marks: list[Mark], times: dict[Mark, float], places: dict[int, int], home: Period | None) -> None:
+        self.times = times
+        self.places = places
+        self.current = None
+        self.order = sorted(marks, key=lambda mark: times.get(mark, float("inf")))
+        by_camera: dict[str | None, list[Mark]] = {}
+        for mark in self.order:
+            by_camera.setdefault(mark.first.crop.camera, []).append(mark)
+        cameras = sorted(by_camera, key=camera_order)
+        self.lanes = [by_camera[camera] for camera in cameras]
+        untimed = max((sum(mark not in times for mark in lane) for lane in self.lanes), default=0)
+        self.untimed_width = untimed and min(untimed, CROWD) * cards.WIDTH + 2 * GAP
+        bounds = Period(min(times.values()), max(times.values())).padded(5 * MINUTE) if times else None
+        self.lay_out(cameras, bounds, home and home.padded(5 * MINUTE))
+
+    def in_view(self, lane: int) -> list[Mark]:
+        return [mark for mark in self.lanes[lane] if mark in self.times and self.view.holds(self.times[mark])]
+
+    def cards_in(self, lane: int) -> list[Shown]:
+        box = self.lane_box(lane)
+        column = self.untimed_box(lane).adjusted(GAP, 0, 0, 0)
+        timed = self.in_view(lane)
+        untimed = [mark for mark in self.lanes[lane] if mark not in self.times]
+        along = cards.spread([self.x_of(self.times[mark]) for mark in timed], box.left(), box.right(), CROWD)
+        aside = cards.row_of_cards(range(len(untimed)), column.left(), max(column.width() // cards.WIDTH, 1))
+        place = QRect(2, box.top() + 4, cards.WIDTH - 4, box.height() - self.margins)
+        return [
+            Shown(place.translated(card.left, 0), [marks[each] for each in card.members])
+            for marks, row in ((timed, along), (untimed, aside))
+            for card in row
+        ]
+
+    def shape_box(self, mark: Mark, card: QRect) -> QRect:
+        x = self.x_of(self.times[mark]) if mark in self.times else card.center().x()
+        return QRect(x - SHAPE // 2, card.top() + self.lane_height - SHAPE - 6, SHAPE, SHAPE)
+
+    def card_at(self, point: QPoint | None) -> Shown | None:
+        """By its picture, or by the shape of any of its sightings."""
+        if point is None or (lane := self.lane_at(point)) is None:
+            return None
+        for card in self.cards_in(lane):
+            if card.box.contains(point) or any(self.shape_box(mark, card.box).contains(point) for mark in card.marks):
+                return card
+        return None
+
+    def paint_lane(self, painter: QPainter, lane: int) -> None:
+        pointed = self.card_at(self.pointer) if self.pointer and self.lane_at(self.pointer) == lane else None
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for card in self.cards_in(lane):
+            self.paint_shapes(painter, card)
+            self.paint_card(painter, card, card == pointed or self.current in card.marks)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        times = [self.times[mark] for mark in self.lanes[lane] if mark in self.times]
+        earlier = sum(time < self.view.start for time in times)
+        later = sum(time > self.view.end for time in times)
+        self.paint_out_of_view(painter, lane, earlier, later)
+
+    def paint_shapes(self, painter: QPainter, card: Shown) -> None:
+        foot = QPoint(card.box.center().x(), card.box.bottom() + self.fontMetrics().height())
+        spots = {(self.shape_box(mark, card.box).x() // 3, mark.first.subject): mark for mark in card.marks}
+        painter.setPen(colours["quiet"])
+        for mark in spots.values():
+            shape = self.shape_box(mark, card.box)
+            if mark in self.times:
+                painter.drawLine(foot, shape.center())
+            subject_icon(self.places[mark.first.subject]).paint(painter, shape)
+
+    def paint_card(self, painter: QPainter, card: Shown, lit: bool) -> None:
+        box = card.box
+        mark = card.marks[0]
+        alone = len(card.marks) == 1
+        edge = colours[COLOURS[self.places[mark.first.subject] % len(COLOURS)] if alone else "quiet"]
+        painter.setBrush(colours["chosen" if lit else "window"])
+        painter.setPen(QPen(edge, 3 if lit else 1.5))
+        painter.drawRoundedRect(box, 3, 3)
+        painter.setPen(colours["text"])
+        if not alone:
+            painter.drawText(box, Align.AlignCenter, f"{len(card.marks):,}\nmore")
+            return
+        draw_fitted(painter, box.adjusted(2, 2, -2, -2), mark.image)
+        for place, verdict in enumerate(mark.opinions):
+            draw_verdict(painter, QRect(box.right() - BADGE, box.top() + 1 + place * BADGE, BADGE, BADGE), verdict)
+        if mark.first.warnings:
+            corner = QRect(box.left() + 1, box.bottom() - BADGE, BADGE, BADGE)
+            painter.fillRect(corner, colours["notice"])
+            icon("mdi6.alert").paint(painter, corner)
+        if mark in self.times:
+            caption = QRect(box.left(), box.bottom() + 1, box.width(), self.fontMetrics().height())
+            painter.drawText(caption, Align.AlignCenter, f"{time_at(self.times[mark]):%H:%M}")
+
+    def tip_at(self, point: QPoint) -> str:
+        if card := self.card_at(point):
+            crowd = tooltip(f"{counted(len(card.marks), 'more sighting')}. Click to list them.")
+            return card.marks[0].tip if len(card.marks) == 1 else crowd
+        lane = self.lane_at(point)
+        return tooltip(self.names[lane]) if lane is not None and point.x() < self.names_width else ""
+
+    def click(self, point: QPoint) -> None:
+        card = self.card_at(point)
+        if card and len(card.marks) == 1:
+            self.choose(card.marks[0])
+        elif card:
+            self.list_crowd(card.marks, self.viewport().mapToGlobal(card.box.bottomLeft()))
+
+    def choose(self, mark: Mark) -> None:
+        self.chosen.emit(mark.first)
+
+    def list_crowd(self, marks: list[Mark], where: QPoint) -> None:
+        """A crowd that zooming cannot part is listed whole."""
+        menu = popup_menu(self)
+        times = [self.times[mark] for mark in marks if mark in self.times]
+        if times and (closer := Period(times[0], times[-1]).padded(MINUTE / 2)).length < self.view.length / 1.1:
+            menu.addAction("Zoom in on these", lambda: self.show_period(closer))
+            menu.addSeparator()
+            marks = marks[:MOST_LISTED]
+        for mark in marks:
+            picture = QIcon(QPixmap.fromImage(mark.image))
+            menu.addAction(picture, printable(mark.title).replace("&", "&&"), partial(self.choose, mark))
+        menu.popup(where)
+
+    def step(self, steps: int) -> None:
+        """Light the next or the last sighting, and bring it into view."""
+        place = self.order.index(self.current) + steps if self.current else 0
+        mark = self.order[min(max(place, 0), len(self.order) - 1)]
+        self.current = mark
+        self.setAccessibleDescription(printable(mark.title))
+        lane = next(lane for lane, marks in enumerate(self.lanes) if mark in marks)
+        self.verticalScrollBar().setValue(lane * self.lane_height - (self.plot.height() - self.lane_height) // 2)
+        time = self.times.get(mark, self.view.start)
+        self.pan(0 if self.view.holds(time) else (time - self.view.start) / self.view.length - 0.5)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and self.order:
+            self.step(1 if event.key() == Qt.Key.Key_Right else -1)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current:
+            self.choose(self.current)
+        else:
+            super().keyPressEvent(event)

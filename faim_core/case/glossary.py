@@ -1,0 +1,37 @@
+"""FAIM's words and what they mean, for the window's help and for reports. docs/glossary.md holds the same."""
+
+GLOSSARY = {
+    "Case": (
+        "A folder that holds all that FAIM derives for one purpose, and the log of what was done. It never holds your "
+        "files"
+    ),
+    "Source": "A folder that was added to a case, with its way of reading names. Its cameras are its own",
+    "File": "A picture, known by its SHA-256 hash. Its path can change, and it can be offline",
+    "Original": "A file as it lies in its source. FAIM only reads it",
+    "Crop": "One person in one picture: a whole file, or a box in it",
+    "Key": "A crop's name, which never changes. For a whole file it is the file's hash",
+    "Gallery": "The crops that a search looks through",
+    "Track": "Frames that a tracker saved as one person",
+    "Sighting": "Crops of one person passing one camera. A search lists one result for each",
+    "Subject": "A person sought, with a name, pictures, searches and rejected links",
+    "Query": "The pictures that a search starts from",
+    "Still": "A query picture. The case keeps a copy",
+    "Candidate": "A sighting that a search lists, for a person to review",
+    "Strength": (
+        "How far a candidate stands out from what strangers reach for this query in this gallery: strong, fair or "
+        "weak. It is not a probability of identity"
+    ),
+    "Verdict": "One reviewer's opinion of one sighting for one subject: possible, unsure or excluded, with a note",
+    "Intermediary, or link": "A crop between the query and a candidate",
+    "Hop": "One step between two pictures, by their clothes or by the body",
+    "Chain": "The hops from the query to a candidate",
+    "Route": "A kind of chain. A is clothes then body, B is body then clothes, and C is clothes, body, then clothes",
+    "Feasibility": "How good a route's intermediaries are, from 0 to 1. It is not a probability of identity",
+    "Features": "The numbers that a model makes of a crop: one set for the body, and one for the clothes",
+    "Reliability": "How much a crop shows of the person apart from their clothes, from 0 to 1",
+    "Offline": "Of a file: not where the case last found it. It is still searched, and shown by its thumbnail",
+    "Drop": "To take offline files out of the gallery",
+    "Erase": "To remove for good all that the case derived from a picture",
+    "Log": "The record of what was done, in which each entry's hash covers the one before",
+    "Head": "The hash of the log's last entry",
+}

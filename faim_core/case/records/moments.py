@@ -1,0 +1,48 @@
+"""Putting times with and without zones on one clock, with no help from this computer's own zone."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+
+class OneClock(NamedTuple):
+    seconds: list[float]  # where each time lies on it, as `seconds_of` counts
+    offset: timedelta | None  # its offset from UTC, which is the commonest; None if no time has one
+    converted: int  # how many times have another offset
+    assumed: int  # how many have none, while others do
+
+
+def seconds_of(time: datetime) -> float:
+    """What its clock shows, counted from the year 1. Timestamps would fail on Windows in and before 1970."""
+    return (time.replace(tzinfo=None) - datetime.min).total_seconds()
+
+
+def time_at(seconds: float) -> datetime:
+    return datetime.min + timedelta(seconds=seconds)
+
+
+def on_one_clock(times: Sequence[datetime]) -> OneClock:
+    """A time without a zone is taken to be in the zone of the nearest time that has one."""
+    zoned = sorted((seconds_of(time), offset) for time in times if (offset := time.utcoffset()) is not None)
+    if not zoned:
+        return OneClock([seconds_of(time) for time in times], None, 0, 0)
+    common, count = Counter(offset for _, offset in zoned).most_common(1)[0]
+
+    def place(time: datetime) -> float:
+        shown = seconds_of(time)
+        offset = time.utcoffset()
+        if offset is None:
+            after = bisect_left(zoned, shown, key=lambda other: other[0])
+            _, offset = min(zoned[max(after - 1, 0) : after + 1], key=lambda other: abs(other[0] - shown))
+        return shown + (common - offset).total_seconds()
+
+    return OneClock(list(map(place, times)), common, len(zoned) - count, len(times) - len(zoned))
+
+
+def looks_unset(time: datetime) -> bool:
+    """Whether it is a date that a clock starts from when it has lost its setting."""
+    return time.year <= 1980 or (time.year, time.month) == (2000, 1)
