@@ -77,7 +77,7 @@ def result_lines(case: Case, search: Search, result: Result, verdicts: list[Verd
     from faim_core.case.records.results import query_caption
 
     facts = [
-        result.strength,
+        result.standing.lower(),
         f"distance {result.distance:.3f}",
         f"direct rank {result.direct_rank}",
         result.camera,
@@ -85,8 +85,6 @@ def result_lines(case: Case, search: Search, result: Result, verdicts: list[Verd
     ]
     yield f"{result.rank:3}. {result.path}" + (f", box {list(result.box)}, key {result.crop}" if result.box else "")
     details = [", ".join(filter(None, facts)), *result.warnings]
-    if result.split_from:
-        details[0] = ", ".join(filter(None, ["split off, and not ranked by itself", result.camera, result.time]))
     if result.others:
         names = [crop.path.name for crop in case.crops(result.others[:MOST_FRAMES])]
         more = ", ..." if len(result.others) > MOST_FRAMES else ""
@@ -96,13 +94,15 @@ def result_lines(case: Case, search: Search, result: Result, verdicts: list[Verd
             part = "" if len(covered) == len(result.sighting) else f", on {len(covered)} of its crops"
             details.append(f"Marked {verdict.verdict} by {verdict.reviewer}{part}")
     for name, route in result.routes.items():
-        for chain in route.chains[:1]:
+        for chain in result.chains_to_show(name)[:1]:
             start = f"from {query_caption(name, chain, len(search.images)).lower()} " if len(search.images) > 1 else ""
             if chain.reference:
                 start = f"from {search.crops[chain.reference].path}, which is marked possible, "
-            details.append(
-                f"{name}: feasibility {route.feasibility:.2f}, {start}through {' and '.join(chain.intermediaries)}"
-            )
+            links = [
+                f"{path} ({caption.lower()})" if (caption := result.link_caption(key)) else path
+                for key, path in zip(chain.crops, chain.intermediaries)
+            ]
+            details.append(f"{name}: feasibility {route.feasibility:.2f}, {start}through {' and '.join(links)}")
     yield from (f"     {line}" for line in details)
 
 
@@ -264,7 +264,9 @@ def split(folder: Path, frames: tuple[str, ...], number: int | None, as_json: bo
 def verdict_document(verdict: Verdict) -> dict[str, object]:
     given = ("subject", "search", "verdict", "note", "reviewer", "crops", "warnings")
     document = {name: getattr(verdict, name) for name in given} | {"marked": verdict.time}
-    return document | {name: getattr(verdict.crop, name) for name in ("path", "camera", "time", "camera_time")}
+    return document | {
+        name: getattr(verdict.crop, name) for name in ("path", "camera", "time", "camera_time", "time_source")
+    }
 
 
 def verdict_line(verdict: Verdict) -> str:

@@ -11,6 +11,12 @@ from faim_core.matching.hits import HOPS, Strength
 from faim_core.text import counted
 
 WEAK = "Even the best candidate is no closer than strangers in this gallery usually are. The person may be absent."
+ONLY_OWN = (
+    "Apart from the query's own sighting, even the best candidate is no closer than strangers in this gallery "
+    "usually are. The person may appear nowhere else."
+)
+OWN_SIGHTING = "The query's own sighting"
+OWN_FRAME = "Another frame of this sighting"
 
 
 class Chain(Record, frozen=True, omit_defaults=True):
@@ -42,6 +48,7 @@ class Result(Record, frozen=True, kw_only=True):
     seconds: float | None = None
     box: Box | None = None
     strength: Strength | None = None  # formats 1 and 2 did not record it
+    of_query: bool = False  # it is the sighting that a query picture was taken from
     distance: float
     direct_rank: int
     reliability: float
@@ -57,6 +64,21 @@ class Result(Record, frozen=True, kw_only=True):
     def sighting(self) -> tuple[str, ...]:
         """The keys of all its crops, the best first."""
         return self.crop, *self.others
+
+    @property
+    def standing(self) -> str:
+        """Its strength in words, or what it has instead of one."""
+        if self.split_from:
+            return "Split off, and not ranked by itself"
+        return OWN_SIGHTING if self.of_query else (self.strength or "").capitalize()
+
+    def link_caption(self, key: str) -> str:
+        """What must be said of an intermediary that is no independent evidence; otherwise nothing."""
+        return OWN_FRAME if key in self.others else ""
+
+    def chains_to_show(self, route: str) -> list[Chain]:
+        """Strongest first, but those through the sighting's own frames after all others."""
+        return sorted(self.routes[route].chains, key=lambda chain: sum(key in self.others for key in chain.crops))
 
     def references(self) -> set[str]:
         """The keys of the marked crops that its chains start at."""

@@ -16,7 +16,7 @@ from faim_core.case.records.erased import GONE
 from faim_core.case.records.events import CameraMerge, Relink, SearchMade
 from faim_core.case.records.originals import crop_warnings
 from faim_core.case.records.pages import Page
-from faim_core.case.records.results import WEAK, GalleryState, Guidance, Result
+from faim_core.case.records.results import ONLY_OWN, WEAK, GalleryState, Guidance, Result
 from faim_core.case.records.settings import Settings
 from faim_core.case.records.splits import with_splits
 from faim_core.case.records.subjects import search_entry
@@ -64,8 +64,11 @@ class Search:
 
 
 def search_warnings(made: SearchMade) -> Iterator[str]:
+    best_other = next((result for result in made.results if not result.of_query), None)
     if made.weak:
         yield WEAK
+    elif best_other and best_other.strength == "weak" and made.results[0].of_query:
+        yield ONLY_OWN
     for number, record in enumerate(made.images, 1):
         name = f"Query picture {number}" if len(made.images) > 1 else "Query picture"
         yield from (f"{name}: {warning}" for warning in (record.warnings if record else ()))
