@@ -31,11 +31,13 @@ class Case(OverviewMethods, GalleryMethods, ReviewMethods, CustodyMethods):
         return Case(CaseFolder(resolved(folder)))
 
     @staticmethod
-    def create(folder: PathLike, purpose: str, model: PathLike | None = None, reference: str = "") -> Case:
+    def create(
+        folder: PathLike, purpose: str, model: PathLike | None = None, reference: str = "", name: str = ""
+    ) -> Case:
         from faim_core.case.creating import create
         from faim_core.model.default import default_model
 
-        create(resolved(folder), purpose, default_model() if model is None else Path(model), reference)
+        create(resolved(folder), purpose, default_model() if model is None else Path(model), reference, name)
         return Case.open(folder)
 
     def upgrade(self) -> None:

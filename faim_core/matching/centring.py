@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from faim_core.features import Rows
 from faim_core.matching.labels import UNKNOWN, split_by
 from faim_core.matching.sample import Sample, Sampler, spread_over
 from faim_core.matching.vectors import unit
@@ -16,8 +15,7 @@ VARIETY_SAMPLE = 256
 ALIKE = 0.5  # the cosine above which two crops count as one outfit
 VARIETY = (6, 18)  # a mean is not trusted at all, and fully, at so many different outfits
 VARIANCE_LEFT = (0.5, 0.7)  # the same for the share of variance that is left: a larger mean is a person, not a camera
-CROWD = 500  # a whole gallery of so many crops is always centred
-CROWD_OF_SIGHTINGS = 50  # and so is one of so many sightings
+CROWD_OF_SIGHTINGS = 50  # a whole gallery of so many sightings is always centred
 
 Means = dict[str, np.ndarray]  # a vector for each space
 
@@ -40,15 +38,6 @@ def trust_in_mean(sample: dict[str, np.ndarray], parents: Means) -> float:
 def draw_back(sample: dict[str, np.ndarray], parents: Means, trust: float) -> Means:
     """The vectors' mean at full trust, and `parents` at none."""
     return {space: parent + np.float32(trust) * (sample[space].mean(0) - parent) for space, parent in parents.items()}
-
-
-def trusted_means(features: Rows, rows: np.ndarray, parents: Means, least_trust: float = 0) -> Means:
-    """The mean of those rows in each space, drawn back to `parents` as far as it may be a few people's own."""
-    if not len(rows):
-        return parents
-    fetched = features[spread_over(rows, MEAN_SAMPLE)]
-    sample = {space: unit(getattr(fetched, space)) for space in parents}
-    return draw_back(sample, parents, max(trust_in_mean(sample, parents), least_trust))
 
 
 @dataclass

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,10 @@ from faim_core.errors import InputError
 from faim_core.features import SPACES, Features, Rows
 from faim_core.matching.adaptation import Adaptation
 from faim_core.matching.labels import UNKNOWN, check_sightings, label_keys, track_keys, tracks_or_rows
-from faim_core.matching.sample import Sampler
+from faim_core.matching.outfits import Outfits, outfits_of
+from faim_core.matching.sample import Sampler, spread_over
 from faim_core.matching.space import Space
+from faim_core.matching.strangers import PAIRED, pair_spread
 from faim_core.matching.tracks import assign_anchors
 
 SAMPLE = 3000  # sightings
@@ -27,6 +30,13 @@ def make_sampler(features: Rows, sightings: np.ndarray | None) -> tuple[Sampler,
         sightings = tracks_or_rows(track, np.arange(len(track)))
     check_sightings(sightings, len(track))
     return Sampler(features, cameras, sightings), track
+
+
+class UsualOutfits(NamedTuple):
+    """A sample of the gallery's outfits, nearly all of them strangers to any query."""
+
+    outfits: Outfits
+    deviation: float  # of the cosine between two of their bodies
 
 
 @dataclass
@@ -53,6 +63,14 @@ class Index:
         # When any clothes are sought, identity counts for as much as the model trusts it in this gallery.
         typical = self.squared_reliability[self.sample].mean() if len(self.sample) else 1
         self.identity_weight = float(np.clip((2 * typical) ** 2, 0.05, 0.9))
+        self._usual_outfits: UsualOutfits | None = None
+
+    def usual_outfits(self) -> UsualOutfits:
+        """Made when a search first needs them."""
+        if not self._usual_outfits:
+            outfits = outfits_of(self.spaces, self.anchor[spread_over(self.sample, PAIRED)], self.squared_reliability)
+            self._usual_outfits = UsualOutfits(outfits, pair_spread(outfits.bodies).deviation)
+        return self._usual_outfits
 
     @staticmethod
     def build(gallery: Rows, sightings: np.ndarray | None, names: list[str], exact: bool | None) -> Index:

@@ -46,6 +46,8 @@ class Ranking:
             self.direct_distance[self.exclusions.ruled_out] += self.direct_distance.max() + PENALTY
         self.direct = self.direct_distance + self.penalty if changed else self.direct_distance.copy()
         self.direct[self.exclusions.hidden] = np.inf
+        if changed:
+            self.penalise_by_neighbours()
         # The terms of Eq. 17 have a column for each shortlisted row, and a last one for all other rows.
         self.rows = np.empty(0, np.int64)
         self.links: dict[str, Links] = {}
@@ -55,6 +57,25 @@ class Ranking:
         self.distances = self.direct
         if options.method != "direct":
             self.rerank()
+
+    def unfiltered(self) -> np.ndarray:
+        """The direct distances, had every linked row been allowed as a result."""
+        linked = self.views["clothes"].graph.lines.floor < np.inf
+        return np.where(linked, self.direct_distance + self.penalty, np.float32(np.inf))
+
+    def penalise_by_neighbours(self) -> None:
+        """From another side the query's outfit has a low cosine, and only shared neighbours give it away."""
+        clothes = self.views["clothes"]
+        everything = np.ones(len(self.index), np.bool_)
+        clothes.join(self.exclusions.unlinked, False, self.index.squared_reliability, everything)
+        rows = smallest(self.direct, DIRECT_SHORTLIST)
+        if self.options.allowed is not None:
+            rows = np.union1d(rows, smallest(self.unfiltered(), DIRECT_SHORTLIST))
+        outfits = clothes.encode(self.index.anchor[rows].astype(np.int64), clothes.own_neighbourhood.dense > 0)
+        penalty = outfit_penalty(clothes, rows, clothes.overlap(clothes.own_neighbourhood, outfits))
+        rise = np.maximum(penalty - self.penalty[rows], 0)
+        self.penalty[rows] += rise
+        self.direct[rows] += rise
 
     def shortlist(self) -> tuple[np.ndarray, np.ndarray]:
         """The crops worth scoring, and among them those that would be without a filter, which may be bridges."""
@@ -75,8 +96,7 @@ class Ranking:
         rows = gather(self.direct)
         core = rows
         if self.options.allowed is not None:
-            linked = clothes.graph.lines.floor < np.inf
-            core = gather(np.where(linked, self.direct_distance + self.penalty, np.float32(np.inf)))
+            core = gather(self.unfiltered())
         return np.sort(np.fromiter(rows | core, np.int64)), np.sort(np.fromiter(core, np.int64))
 
     def rerank(self) -> None:

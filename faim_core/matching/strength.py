@@ -6,6 +6,7 @@ It is not a probability of identity: a stranger in the same uniform stands out a
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from numba import njit
@@ -13,9 +14,11 @@ from numba import njit
 from faim_core.matching.encoding import TICK
 from faim_core.matching.evidence import PENALTY
 from faim_core.matching.hits import Strength
+from faim_core.matching.outfits import WEARERS, QueryOutfit, outfits_of, wearer_weights
 from faim_core.matching.query import groups_of
 from faim_core.matching.ranking import Ranking
 from faim_core.matching.sample import spread_over
+from faim_core.matching.selection import best
 from faim_core.matching.strangers import ENOUGH, nearest_of, spread_of, tail_deviation
 
 FAIR = 0.8  # of the threshold for strong
@@ -23,6 +26,7 @@ POOLING = 5  # a neighbour's weight is its cosine to this power
 REPEATS = 0.25  # where crops have company, this share of sightings is taken to show a stranger once more
 LEAST_USUAL = 0.135  # a model that sets most strangers closer to 0 than this deviation still meets lookalikes
 OTHER_SPACE = 0.13  # the weight, in a standing, of the space that did not give the evidence
+OUTFIT_SCALE = 0.75  # puts the nearest stranger's outfit where the nearest stranger's crop would stand
 
 
 @njit(cache=True, nogil=True)
@@ -64,9 +68,11 @@ class Judge:
         self.chances = index.population * (1 - REPEATS * index.spaces["clothes"].company)
         self.usable = np.ones(len(index), np.bool_)
         self.usable[ranking.exclusions.unlinked] = False
-        self.strangers = index.sample[self.usable[index.anchor[index.sample]]]
-        if ranking.options.clothes == "changed":  # only strangers in other clothes count
-            self.strangers = self.strangers[ranking.penalty[self.strangers] == 0]
+        self.strangers = index.sample[self.may_be_strangers(index.sample)]
+
+    def may_be_strangers(self, rows: np.ndarray) -> np.ndarray:
+        """Where other clothes are sought, only strangers in other clothes count."""
+        return self.usable[self.ranking.index.anchor[rows]] & (self.ranking.penalty[rows] == 0)
 
     def standings_in(self, name: str) -> np.ndarray:
         """In one space, by the picture from which each row stands out most."""
@@ -84,28 +90,69 @@ class Judge:
             if not picture.is_adapted and len(index.sample):  # its scan favours unusual crops, which are longer
                 lengths = view.space.lengths
                 found[place] *= lengths[spread_over(index.sample, 256)].mean() / (lengths[self.rows] + 1e-6)
-        if self.ranking.references:  # a row that is marked possible must not vouch for its own sighting
+        return self.best_of(found, self.rows)
+
+    def best_of(self, by_picture: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """The last pictures are rows that are marked possible, and must not vouch for their own sightings."""
+        if self.ranking.references:
+            index = self.ranking.index
             options = self.ranking.options
             references = groups_of(index, options, np.fromiter(self.ranking.references.values(), np.int64))
-            found[view.own :][references[:, None] == groups_of(index, options, self.rows)] = -np.inf
-        return found.max(0)
+            by_picture[-len(references) :][references[:, None] == groups_of(index, options, rows)] = -np.inf
+        return by_picture.max(0)
+
+    def query_outfits(self) -> Iterator[QueryOutfit]:
+        """One for the query's pictures together, and one for each row that is marked possible."""
+        index = self.ranking.index
+        identity = self.ranking.views["identity"]
+        clothes = self.ranking.views["clothes"]
+        linked = np.where(self.usable, clothes.space.floor, np.float32(np.inf))
+        worn = [clothes.own_cosines, *clothes.scans[clothes.own :]]
+        references = index.squared_reliability[list(self.ranking.references.values())].tolist()
+        for scan, cosines, own_weight in zip(identity.scans, worn, [self.ranking.own_squared_reliability, *references]):
+            wearers = best(cosines, -1.0, -clothes.space.chance, WEARERS, linked)
+            weights = wearer_weights(clothes.space, cosines[wearers], index.squared_reliability[wearers])
+            yield QueryOutfit.of(identity.space, scan, own_weight, wearers, weights)
+
+    def outfit_standings(self, rows: np.ndarray) -> np.ndarray:
+        """By the mean body of each row's outfit, against that of the query's outfit."""
+        index = self.ranking.index
+        usual = index.usual_outfits()
+        is_stranger = self.may_be_strangers(usual.outfits.rows[:, 0])
+        if is_stranger.sum() < ENOUGH:
+            return np.zeros(len(rows))
+        theirs = outfits_of(index.spaces, index.anchor[rows], index.squared_reliability * self.usable)
+        found = []
+        for ours in self.query_outfits():
+            middle = np.median(ours.cosines(usual.outfits)[is_stranger])
+            # Fisher's transformation, since averages come close to 1, where cosines are pressed together.
+            likeness = np.arctanh(np.clip(ours.cosines(theirs), -0.98, 0.98))
+            # A crop that is in both averages would be compared with itself.
+            is_apart = ~np.isin(theirs.rows, ours.wearers).any(1)
+            found.append(is_apart * (likeness - middle))
+        nearest_stranger = max(usual.deviation, LEAST_USUAL) * nearest_of(self.chances * len(found))
+        return OUTFIT_SCALE * self.best_of(np.array(found), rows) / nearest_stranger
 
 
 def standings(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
     """1 is where the nearest stranger would typically lie. Each row is judged in the space that gave its evidence."""
     judge = Judge(ranking, rows)
-    by_space = {name: judge.standings_in(name) for name in ranking.views}
-    identity = by_space["identity"]
-    clothes = by_space["clothes"]
-    by_space["clothes"] = (1 - OTHER_SPACE) * clothes + OTHER_SPACE * identity
-    if ranking.options.clothes == "changed":
-        # An identity feature also sees clothes a little, which is no evidence here.
-        by_space["identity"] = identity - OTHER_SPACE * np.clip(clothes, 0, 1)
     evidence = [
         weight * ranking.views[name].cosines[rows] / ranking.views[name].space.scale
         for name, weight in ranking.weights.items()
     ]
-    found = np.choose(np.argmax(evidence, 0), [by_space[name] for name in ranking.weights])
+    chosen = np.argmax(evidence, 0)
+    by_space = {name: judge.standings_in(name) for name in ranking.views}
+    identity = by_space["identity"]
+    clothes = by_space["clothes"]
+    by_space["clothes"] = (1 - OTHER_SPACE) * clothes + OTHER_SPACE * identity
+    by_body = np.array([name == "identity" for name in ranking.weights])[chosen]
+    if by_body.any():
+        identity[by_body] = np.maximum(identity[by_body], judge.outfit_standings(rows[by_body]))
+    if ranking.options.clothes == "changed":
+        # An identity feature also sees clothes a little, which is no evidence here.
+        identity -= OTHER_SPACE * np.clip(clothes, 0, 1)
+    found = np.choose(chosen, [by_space[name] for name in ranking.weights])
     if len(ranking.exclusions.ruled_out):
         found[np.isin(rows, ranking.exclusions.ruled_out)] = 0
     # The query's own outfit is no candidate where other clothes are sought.

@@ -123,10 +123,8 @@ def dense_routes(body, worn, reliability, own_reliability, confidence, exclude):
 
 def dense_penalty(worn, method):
     likeness = (worn.cosine[-1] - worn.space.reach) / max(worn.space.scale - worn.space.reach, 0.1)
-    if method != "direct":
-        jaccard = worn.overlap / (2 - worn.overlap) if method == "gnn" else worn.overlap
-        likeness = np.maximum(jaccard, likeness / 2)
-    return 2 * ramp(likeness, 0.15, 0.35)
+    jaccard = worn.overlap / (2 - worn.overlap) if method == "gnn" else worn.overlap
+    return 2 * ramp(np.maximum(jaccard, likeness if method == "direct" else likeness / 2), 0.15, 0.35)
 
 
 def dense_search(matcher, reliability, query, method, clothes, routes="ABC", weights=None, exclude=()):

@@ -81,7 +81,7 @@ def make_route(route: hits.Route, by_row: dict[int, Crop], starts: dict[int | No
 
 
 def make_result(
-    db: Connection, rank: int, hit: hits.Hit, crop: Crop, others: list[str], routes: dict[str, Route]
+    db: Connection, rank: int, hit: hits.Hit, crop: Crop, others: list[str], routes: dict[str, Route], of_query: bool
 ) -> Result:
     return Result(
         rank=rank,
@@ -102,6 +102,7 @@ def make_result(
         time=crop.time,
         warnings=crop_warnings(db, crop),
         routes=routes,
+        of_query=of_query,
     )
 
 
@@ -139,13 +140,15 @@ class Ranker:
         found: list[hits.Hit],
         by_row: dict[int, Crop],
         starts: dict[int | None, Start],
+        pictures: set[str],
         left_out: set[str],
     ) -> Iterator[Result]:
         for rank, hit in enumerate(found, 1):
             crop = by_row[hit.index]
-            others = [key for key in sightings.keys_with(db, crop.id) if key != crop.key and key not in left_out]
+            frames = list(sightings.keys_with(db, crop.id))
+            others = [key for key in frames if key != crop.key and key not in left_out]
             routes = {name: make_route(route, by_row, starts) for name, route in hit.routes.items()}
-            yield make_result(db, rank, hit, crop, others, routes)
+            yield make_result(db, rank, hit, crop, others, routes, of_query=not pictures.isdisjoint(frames))
 
     def crops_in(self, db: Connection, rows: set[int]) -> dict[int, Crop]:
         ids = {row: int(self.gallery.rows["id"][row]) for row in rows}
@@ -194,6 +197,6 @@ class Ranker:
             gallery=gallery.state,
             weak=bool(found) and found[0].strength == "weak",
             listed=len(found),
-            results=tuple(self.make_results(db, found, by_row, starts, left_out)),
+            results=tuple(self.make_results(db, found, by_row, starts, set(keys), left_out)),
         )
         return Ranked(made, {crop.key: crop for crop in by_row.values()})
