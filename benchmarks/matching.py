@@ -6,6 +6,7 @@ Each figure is given for queries from outside, and for in-case ones. `benchmarks
 import argparse
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -82,18 +83,37 @@ def other_clothes(trial: Trial, matcher: Matcher, threshold: float) -> None:
     queries, _ = trial.labels()
     indexed = trial.indexed_labels()
     own_outfit = []
+    own_outfit_directly = []
     stranger_first = []
     stranger_listed = []
     for query in answerable(trial):
         hits = trial.search(matcher, query, 50, chains=0, clothes="changed", strength_threshold=threshold)
         strangers = [hit.strength == "strong" and indexed.person[hit.index] != queries.person[query] for hit in hits]
         own_outfit.append(indexed.outfit[hits[0].index] == queries.outfit[query])
+        (direct,) = trial.search(matcher, query, 1, chains=0, clothes="changed", method="direct")
+        own_outfit_directly.append(indexed.outfit[direct.index] == queries.outfit[query])
         stranger_first.append(strangers[0])
         stranger_listed.append(any(strangers))
     print(
-        f"  changed: own outfit first {share(own_outfit)}, "
+        f"  changed: own outfit first {share(own_outfit)} ({share(own_outfit_directly)} by direct search), "
         f"a strong stranger first {share(stranger_first)}, or among 50 {share(stranger_listed)}"
     )
+
+
+def strength_in_other_clothes(trial: Trial, matcher: Matcher, threshold: float) -> None:
+    """An absent person keeps the query's outfit, but is in the gallery in no other."""
+    queries, _ = trial.labels()
+    indexed = trial.indexed_labels()
+    search = partial(trial.search, matcher, top=1, chains=0, clothes="changed", strength_threshold=threshold)
+    absent = []
+    present = []
+    for query in answerable(trial):
+        sought = (indexed.person == queries.person[query]) & (indexed.outfit != queries.outfit[query])
+        absent.append(search(query, exclude=np.flatnonzero(sought))[0].strength == "strong")
+        first = search(query)[0]
+        present.append(first.strength if sought[first.index] else "wrong")
+    shares = ", ".join(f"{name} {share(np.array(present) == name)}" for name in ("strong", "fair", "weak", "wrong"))
+    print(f"  changed: first result strong if absent: {share(absent)}; if present: {shares}")
 
 
 def verdicts(trial: Trial, matcher: Matcher, clothes: str, protocol: str) -> None:
@@ -130,6 +150,7 @@ def measure(name: str, trial: Trial, threshold: float) -> float:
     other_clothes(trial, matcher, threshold)
     verdicts(trial, matcher, "any", "general")
     if has_outfits(trial):
+        strength_in_other_clothes(trial, matcher, threshold)
         verdicts(trial, matcher, "changed", "cc")
         routes(trial, matcher)
     return lowest

@@ -11,8 +11,9 @@ from faim_core.errors import InputError
 from faim_core.features import SPACES, Features, Rows
 from faim_core.matching.explaining import explain
 from faim_core.matching.hits import Hit
-from faim_core.matching.index import Index
+from faim_core.matching.index import SAMPLE, Index
 from faim_core.matching.labels import check_sightings
+from faim_core.matching.linking import EXACT_UP_TO
 from faim_core.matching.options import METHODS, Options, check_choice
 from faim_core.matching.ranking import Ranking
 
@@ -86,9 +87,15 @@ class Matcher:
         if len(checked := self.index.rows(rows)):
             self.index.remove(checked)
 
-    def outgrown_by(self, changes: int) -> bool:
-        """Whether, after adding or removing so many more rows, a new matcher would serve better."""
-        return self.index.changes + changes > OUTGROWN * self.index.built
+    def outgrown_by(self, changes: int, *, final: bool = False) -> bool:
+        """Whether, after adding or removing so many more rows, a new matcher would serve better.
+
+        `final` says that no more are about to follow. A small gallery is then always worth a new matcher: it learns
+        from so few pairs that a crop whose true match came later would stay drawn to a lookalike.
+        """
+        is_small = self.index.population <= SAMPLE and len(self) <= EXACT_UP_TO
+        allowed = 0 if final and is_small else OUTGROWN * self.index.built
+        return self.index.changes + changes > allowed
 
     def state(self) -> dict[str, np.ndarray]:
         """Plain arrays from which `restore` makes a matcher that gives the same ranks, ties included."""

@@ -148,3 +148,44 @@ def test_truthful_verdicts_improve_the_next_search():
             precisions.append([average_precision(each) for each in ranks])
     before, after = np.mean(precisions, 0)
     assert after > before + 0.01
+
+
+def blurred_outfits(seed):
+    """Each crop shows its body faintly, and each outfit has many crops."""
+    features, labels = simulate(1500, seed, per_outfit=12, clarity=(0.4, 0.5))
+    return features, labels, Matcher(features)
+
+
+def test_many_faint_crops_of_two_outfits_make_a_strong_candidate_unless_they_are_rejected():
+    features, labels, matcher = blurred_outfits(46)
+    row = int(np.argmax(np.bincount(labels.person)[labels.person]))
+    first = matcher.search(features[row], 1, clothes="changed", exclude=[row])[0]
+    assert labels.person[first.index] == labels.person[row] and first.strength == "strong"
+    wearers = np.flatnonzero(labels.outfit == labels.outfit[row])
+    candidate = np.arange(1500) == first.index
+    theirs = np.flatnonzero((labels.outfit == labels.outfit[first.index]) & ~candidate)
+    for rejected in (wearers, [row, *theirs]):
+        (hit,) = matcher.search(features[row], 1, clothes="changed", exclude=rejected, allowed=candidate)
+        assert hit.standing < 0.75 * first.standing
+
+
+def test_a_stranger_in_the_outfit_of_a_possible_row_borrows_no_body_from_it():
+    features, labels, _ = blurred_outfits(47)
+    marked = np.flatnonzero(labels.person != labels.person[0])[0]
+    stranger = np.flatnonzero(~np.isin(labels.person, labels.person[[0, marked]]))[0]
+    features.clothes[stranger] = features.clothes[marked]
+    options = {"exclude": [0], "possible": [marked], "allowed": np.arange(1500) == stranger}
+    (hit,) = Matcher(features).search(features[0], 1, clothes="changed", **options)
+    assert hit.strength == "weak"
+
+
+def test_direct_search_knows_the_querys_outfit_by_its_neighbours():
+    features, labels = simulate(900, seed=48, clarity=CLEAR)
+    rng = np.random.default_rng(48)
+    matcher = Matcher(features)
+    own_outfit = 0
+    for row in range(30):
+        from_behind = replace(features[row], clothes=unit(features.clothes[[row]] + rng.normal(0, 0.075, (1, 256))))
+        (first,) = matcher.search(from_behind, 1, clothes="changed", method="direct", exclude=[row])
+        own_outfit += labels.outfit[first.index] == labels.outfit[row]
+    assert own_outfit <= 1

@@ -81,7 +81,8 @@ class Gallery:
         successors = np.append(wanted, np.zeros(1, ROW))[places]
         kept = (successors["id"] == self.rows["id"]) & (successors["fingerprint"] == self.rows["fingerprint"])
         new = np.delete(wanted, places[kept])
-        if not kept.any() or self.matcher.outgrown_by(len(new) + int((~kept).sum())):
+        changes = len(new) + int((~kept).sum())
+        if not kept.any() or self.matcher.outgrown_by(changes, final=not state.read(db).unsettled):
             self.matcher = Matcher(StoredFeatures(db, model, wanted["id"]), sightings=wanted["sighting"])
             self.rows = wanted
             self.built_afresh = True
