@@ -8,12 +8,12 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 
 from app.window.case_state import CaseState
-from app.window.charts.axis import DAY, HOUR, LAST, Period, main_period
 from app.window.charts.heat_map import HeatMap, Lane
 from app.window.charts.page import ChartPage, camera_order, clock_warning
 from app.window.widgets import label
 from faim_core.case.case import Case
 from faim_core.case.records.moments import looks_unset, time_at
+from faim_core.case.records.time_axis import DAY, HOUR, LAST, Period, main_period
 from faim_core.text import counted
 
 EMPTY = "Add a folder, and its crops are counted here by camera and hour."

@@ -9,12 +9,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QScrollArea, QWidget
 
 from app.window.case_state import CaseState
-from app.window.charts.axis import main_period
 from app.window.charts.marks import Mark, Marked, read_marks
 from app.window.charts.page import ChartPage, clock_warning
 from app.window.charts.sightings import SightingChart, subject_icon
 from app.window.widgets import fill, tooltip
 from faim_core.case.records.moments import OneClock, looks_unset, on_one_clock, time_at
+from faim_core.case.records.time_axis import main_period
 from faim_core.text import counted, printable
 
 NONE_MARKED = "Mark candidates as possible or unsure, and they appear here, by camera and time."

@@ -12,8 +12,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from app.window.charts import axis, cards
+from app.window.charts import cards
 from faim_core import Case
+from faim_core.case.records import time_axis as axis
 from faim_core.case.records.moments import on_one_clock, seconds_of
 from resources import SAMPLE_GALLERY
 from tests.window.user import LEFT, PLAIN, Key

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from app.window.charts.axis import DAY, HOUR, LAST, STEPS, Period, day_text
 from app.window.charts.lanes import GAP, LaneChart
 from app.window.theme import colours
 from app.window.widgets import tooltip
 from faim_core.case.records.coverage import CameraCoverage
 from faim_core.case.records.moments import seconds_of, time_at
 from faim_core.case.records.settings import Filter
+from faim_core.case.records.time_axis import DAY, HOUR, LAST, STEPS, Period, day_text
 from faim_core.text import counted
 
 BLOCKS = [HOUR, *(step for step in STEPS if step >= DAY)]  # what one patch of colour can stand for

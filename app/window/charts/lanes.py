@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
-from app.window.charts.axis import MINUTE, Period, ticks
 from app.window.theme import colours
+from faim_core.case.records.time_axis import MINUTE, Period, ticks
 from faim_core.text import printable
 
 Align = Qt.AlignmentFlag

@@ -9,7 +9,6 @@ from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPen, QPixmap
 
 from app.window.charts import cards
-from app.window.charts.axis import MINUTE, Period
 from app.window.charts.lanes import GAP, Align, LaneChart
 from app.window.charts.marks import Mark
 from app.window.charts.page import camera_order
@@ -18,6 +17,7 @@ from app.window.images import draw_fitted, draw_verdict
 from app.window.theme import colours
 from app.window.widgets import popup_menu, tooltip
 from faim_core.case.records.moments import time_at
+from faim_core.case.records.time_axis import MINUTE, Period
 from faim_core.text import counted, printable
 
 SHAPES = ("circle", "square", "triangle", "rhombus", "star", "hexagon", "plus-thick")
