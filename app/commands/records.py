@@ -94,25 +94,19 @@ def erase(folder: Path, names: tuple[str, ...], reason: str | None, preview: boo
         raise FaimError(outcome.unfinished)
 
 
-def to_pdf(html: str) -> bytes:
-    from app.window.launch import check_libraries
-
-    check_libraries()
-    from app import pdf
-
-    return pdf.to_pdf(html)
-
-
 @click.command("report")
 @case_argument
 @click.argument("out", type=PATH)
 @subject_option
-@click.option("--show-intermediaries", is_flag=True, help="Also show those that were not marked.")
+@click.option("--analyst", metavar="NAME", help="Who signs it. [default: this system account]")
+@click.option("--show-intermediaries", is_flag=True, help="Also show links that nobody marked, who may be bystanders.")
 @json_option
-def write_report(folder: Path, out: Path, subject: str | None, show_intermediaries: bool, as_json: bool) -> None:
+def write_report(
+    folder: Path, out: Path, subject: str | None, analyst: str | None, show_intermediaries: bool, as_json: bool
+) -> None:
     """Write a report, on one subject or on all. The ending of OUT chooses .pdf, .html or .csv."""
     with progress_bar() as job:
-        written = open_case(folder).report(out, subject, show_intermediaries, to_pdf, job)
+        written = open_case(folder).report(out, subject, show_intermediaries, job=job, analyst=analyst)
     report(written, [*written.warnings, f"Wrote {written.path}. The log's head was {written.head}."], as_json)
 
 

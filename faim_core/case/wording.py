@@ -14,7 +14,3 @@ STRENGTH_MEANINGS = {
     "fair": "About as close as the nearest strangers come",
     "weak": "No closer than strangers",
 }
-
-
-def route_title(name: str) -> str:
-    return f"Route {name}: {ROUTE_TITLES[name].lower()}"

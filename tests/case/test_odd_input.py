@@ -139,7 +139,7 @@ MISUSES = {
     "runtime": lambda scene: scene.case.index(scene.crops, runtime="other"),
     "offset": lambda scene: scene.case.set_clock("cam1", offset=10**30),
     "subject": lambda scene: scene.case.search(scene.query, subject=7),
-    "pdf": lambda scene: scene.case.report(scene.root / "report.pdf"),
+    "analyst": lambda scene: scene.case.report(scene.root / "report.pdf", analyst=" "),
 }
 
 

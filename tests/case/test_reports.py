@@ -1,18 +1,16 @@
 """Reports in HTML, CSV and PDF."""
 
-import re
 import shutil
 import tracemalloc
 
 import pytest
 from PIL import Image
-from pypdf import PdfReader
 
 from faim_core import Still
 from faim_core.case.records.results import WEAK
+from faim_core.case.wording import ROUTE_TITLES
 from tests.case.helpers import (
     EVERYTHING,
-    Page,
     csv_report,
     gallery,
     html_report,
@@ -22,31 +20,29 @@ from tests.case.helpers import (
     samples_of,
     tamper,
 )
+from tests.case.reports import squeezed, text_of
 
 MARKUP = '=HYPERLINK("x") <img src=x onerror=alert(1)> {{ 7 * 7 }}; Ünï'
 
 
-def squeezed(text):
-    return re.sub(r"\s", "", text)
-
-
 @pytest.mark.parametrize("ending", ["html", "pdf"])
-def test_a_report_holds_the_whole_account(faim, qapp, scene, ending):
+def test_a_report_holds_the_whole_account(faim, scene, ending):
     other = scene.unmarked[5]
     scene.case.mark(other, "possible", search=1)
-    scene.case.mark(other, "excluded", MARKUP, search=1)
+    scene.case.mark(other, "unsure", MARKUP, search=1)
     head = scene.case.verify().head
     out = scene.root / f"report.{ending}"
-    written = faim("report", scene.folder, out)
+    written = faim("report", scene.folder, out, "--analyst", "Analyst A")
     assert (written["head"], written["sha256"]) == (head, key_of(out))
-    text = Page(out).text if ending == "html" else "".join(page.extract_text() for page in PdfReader(out).pages)
+    text = text_of(out)
     model = scene.case.status().model
-    expected = ["A test", "Striped jumper", "Search 2", "none marked", "Same scar", MARKUP, head]
+    expected = ["A test", "Striped jumper", "Search 2", "none marked", "Same scar", MARKUP, head, "Analyst: Analyst A"]
     expected += [model.sha256, model.card_lines()[0], model.card_lines()[-1], *scene.marked.sighting]
-    expected += [f"Possible: rank {scene.marked.rank} of", f"Excluded: rank {other.rank} of"]
+    expected += ["1 possible, 1 unsure", f"{scene.marked.rank} in search 1", f"{other.rank} in search 1"]
     expected += [f"feasibility {route.feasibility:.2f}" for route in scene.marked.routes.values()]
-    assert [phrase for phrase in expected if squeezed(phrase) not in squeezed(text)] == []
-    assert f"Possible:rank{other.rank}of" not in squeezed(text)
+    expected += [*ROUTE_TITLES.values(), "Timeline", "Glossary", "What the method cannot show", "Signature"]
+    assert [phrase for phrase in expected if squeezed(phrase) not in text] == []
+    assert text.count("Possible,marked") == 1 and "identified" not in text.lower()
 
 
 def test_intermediaries_are_masked_unless_marked_or_asked_for(scene):
@@ -96,8 +92,8 @@ def test_a_chain_starts_at_the_query_picture_that_made_its_first_hop(faim, scene
     assert f"from query picture {place + 1}" in faim.run("results", scene.folder).stdout
     scene.case.mark(result, "possible")
     assert csv_report(scene.case, subject="Green hat")[0]["query_picture_A"] == str(place + 1)
-    shown = html_report(scene.case, subject="Green hat").pictures("Query")
-    assert shown[len(pictures)] == shown[place] != shown[(place + 1) % 3]
+    first, second, start, *_ = html_report(scene.case, subject="Green hat").pictures("Query")
+    assert first != second and start == (second if place else first)
 
 
 def test_every_warning_of_a_search_travels_with_it(faim, scene, monkeypatch):

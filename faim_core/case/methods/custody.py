@@ -46,10 +46,13 @@ class CustodyMethods(CaseBase):
         job: Job | None = None,
         analyst: str | None = None,
     ) -> Written:
-        """The ending of `out` chooses .html, .csv or .pdf. A PDF needs `to_pdf`, such as `app.pdf.to_pdf`."""
-        from faim_core.case.report.export import export
+        """On that subject, or on all. The ending of `out` chooses .pdf, .html or .csv.
 
-        return export(self._files, out, subject, show_intermediaries, to_pdf, job or Job())
+        `analyst` is who signs it, if not this system account. `to_pdf` converts HTML in place of FAIM's own layout.
+        """
+        from faim_core.case.report.export import Order, write_report
+
+        return write_report(self._files, out, Order(subject, show_intermediaries, analyst, to_pdf), job or Job())
 
     def export_originals(
         self, folder: PathLike, subject: SubjectName | None = None, job: Job | None = None

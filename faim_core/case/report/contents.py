@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -11,27 +13,24 @@ from faim_core.case.folder import CaseFolder
 from faim_core.case.records import log
 from faim_core.case.records.crops import ORIGINAL_WARNINGS, Crop, read_by_key
 from faim_core.case.records.events import Erasure, SearchMade
-from faim_core.case.records.originals import origin_warnings, paths_for, read_original
-from faim_core.case.records.results import Result
+from faim_core.case.records.originals import origin_warnings, paths_for
+from faim_core.case.records.results import QueryRecord
 from faim_core.case.records.status import Status, read_status
-from faim_core.case.records.subjects import find_subject, list_subjects, undone_entries
+from faim_core.case.records.subjects import SubjectSearches, find_subject, list_subjects
 from faim_core.case.records.verdicts import Verdict, current_verdicts
 from faim_core.case.records.verification import record_problems
-from faim_core.case.search.saved import as_of_now, known_crops, search_warnings, settings_now
+from faim_core.case.report.privacy import Privacy
+from faim_core.case.report.rankings import Rankings
+from faim_core.case.report.sightings import Sighting, excluded_sightings, kept_keys, kept_sightings
+from faim_core.case.search.saved import search_warnings, settings_now
+from faim_core.case.store import log as log_rows
 from faim_core.case.store import state
 from faim_core.case.store.sql import Connection
+from faim_core.intake.discovery import hash_file
 from faim_core.jobs import Job
 
 NOT_LOGGED = "This report is not logged, because the case is read-only."
-
-
-@dataclass
-class Marked:
-    verdict: Verdict
-    frames: list[Crop]  # all that the verdict covers, with the one that it names first
-    result: Result | None  # None if it went with an erasure
-    crops: dict[str, Crop]  # the result's candidate and intermediaries
-    warnings: list[str]  # about its originals and its records
+ELSEWHERE = "This path no longer holds it, but a copy in the case's sources does."
 
 
 @dataclass
@@ -40,10 +39,35 @@ class Searched:
     time: str
     operator: str
     faim: str | None
-    subject: str
     undone: bool
     warnings: list[str]
-    marked: list[Marked]
+
+
+@dataclass
+class Account:
+    """All that is known of one subject."""
+
+    subject: SubjectSearches
+    searches: dict[int, Searched]  # by number
+    references: dict[str, QueryRecord]  # the pictures of the subject that may be shown, by key
+    verdicts: list[Verdict]
+    sightings: list[Sighting]
+    excluded: int  # sightings
+    shared: set[str]  # the keys of crops that are possible or unsure for another subject too
+    privacy: Privacy
+    rankings: Rankings
+
+    @property
+    def latest(self) -> Searched:
+        return self.searches[self.subject.latest_search.id]
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """The number of each frame's sighting, by its key."""
+        return {frame.key: sighting.number for sighting in self.sightings for frame in sighting.frames}
+
+    def reference_number(self, record: QueryRecord | None) -> int | None:
+        return list(self.references).index(record.key) + 1 if record and record.key in self.references else None
 
 
 @dataclass
@@ -53,74 +77,99 @@ class Contents:
     entries: int
     head: str
     warnings: list[str]  # about the whole case
-    searches: list[Searched]
+    accounts: list[Account]
     erasures: list[log.Entry[Erasure]]
     subject: int | None  # the only one that it is about
-    shown: set[str] | None  # the keys of the crops that may be shown, or None for all
+    shows_unmarked: bool
     time: str = field(default_factory=log.now)
     operator: str = field(default_factory=log.operator)
     faim: str = __version__
 
-    def shows(self, key: str) -> bool:
-        return self.shown is None or key in self.shown
+
+def frame_warnings(db: Connection, crop: Crop) -> list[str]:
+    """Its original is hashed now, whatever the last refresh found."""
+    found = hash_file(str(crop.path))
+    if found == crop.sha256:
+        return list(origin_warnings(db, crop))
+    is_elsewhere = any(hash_file(path) == crop.sha256 for path in paths_for(db, crop))
+    warning = ELSEWHERE if is_elsewhere else ORIGINAL_WARNINGS["altered" if found else "offline"]
+    return [warning, *origin_warnings(db, crop)]
 
 
-def frame_warnings(db: Connection, frames: list[Crop]) -> list[str]:
-    """Each original is hashed now, whatever the last refresh found."""
-    warnings = []
-    for crop in frames:
-        original = read_original([str(crop.path)], crop.sha256).original
-        if original != "intact":
-            elsewhere = read_original(paths_for(db, crop), crop.sha256).original == "intact"
-            warning = "This path no longer holds it, but a copy in the case's sources does."
-            warnings.append(f"{crop.path}: {warning if elsewhere else ORIGINAL_WARNINGS[original]}")
-        warnings += [f"{crop.path}: {warning}" for warning in origin_warnings(db, crop)]
-    return warnings
+def frames_of(db: Connection, verdict: Verdict) -> list[Crop]:
+    """All that it covers, with the one that it names first."""
+    known = {verdict.crop.key: verdict.crop} | read_by_key(db, verdict.crops)
+    return [known[key] for key in verdict.crops if key in known]
 
 
-def gather_marked(db: Connection, verdict: Verdict, made: SearchMade) -> Marked:
-    results = tuple(result for result in made.results if verdict.crops[0] in result.sighting)
-    crops = known_crops(db, results)
-    known = {verdict.crop.key: verdict.crop} | crops | read_by_key(db, verdict.crops)
-    frames = [known[key] for key in verdict.crops if key in known]
-    result = as_of_now(db, results[0], crops) if results else None
-    return Marked(verdict, frames, result, crops, frame_warnings(db, frames))
-
-
-def gather(case: CaseFolder, db: Connection, wanted: str | int | None, show_intermediaries: bool, job: Job) -> Contents:
-    """Intermediaries may be bystanders, so only those that were marked or searched for are shown unless asked."""
-    subject = None if wanted is None else find_subject(db, wanted).id
-    labels = {each.id: each.label for each in list_subjects(db)}
-    undone = undone_entries(db)
-    verdicts = sorted(current_verdicts(db, subject), key=lambda verdict: verdict.verdict != "possible")
-    shown = {key for verdict in verdicts for key in verdict.crops}
-    searches = []
-    for entry in log.entries(db, SearchMade, subject=subject):
+def read_searches(db: Connection, subject: SubjectSearches, job: Job) -> dict[int, Searched]:
+    searches = {}
+    for summary in subject.searches:
         job.step("Gathering the report")
-        made = entry.event
-        shown |= {image.key for image in made.images if image}
-        searched = Searched(
-            made=replace(made, results=(), settings=settings_now(db, entry)),
-            time=entry.time,
-            operator=entry.operator,
-            faim=entry.faim,
-            subject=labels.get(made.subject, "unknown"),
-            undone=entry.id in undone,
-            warnings=list(search_warnings(made)),
-            marked=[gather_marked(db, verdict, made) for verdict in verdicts if verdict.search == made.search],
+        entry = log.Entry[SearchMade](log_rows.row(db, summary.entry))
+        made = replace(entry.event, results=(), settings=settings_now(db, entry))
+        warnings = list(search_warnings(made))
+        searches[summary.id] = Searched(made, entry.time, entry.operator, entry.faim, summary.undone, warnings)
+    return searches
+
+
+def pictures_of(*searches: Searched) -> dict[str, QueryRecord]:
+    return {record.key: record for search in searches for record in search.made.images if record}
+
+
+def read_accounts(db: Connection, wanted: int | None, shows_unmarked: bool, job: Job) -> list[Account]:
+    """The other subjects are read too, to know whose people must not be shown."""
+    subjects = list_subjects(db)
+    searches = {subject.id: read_searches(db, subject, job) for subject in subjects}
+    verdicts: dict[int, list[Verdict]] = defaultdict(list)
+    for verdict in current_verdicts(db):
+        verdicts[verdict.subject].append(verdict)
+    kept = {id: kept_keys(verdicts[id]) for id in searches}
+    excluded = {id: excluded_sightings(verdicts[id]) for id in searches}
+    people = {each.id: {*kept[each.id], *pictures_of(searches[each.id][each.latest_search.id])} for each in subjects}
+    known = {key for given in verdicts.values() for verdict in given for key in verdict.crops}
+    known.update(*(pictures_of(*own.values()) for own in searches.values()))
+    reported = [subject for subject in subjects if wanted in (None, subject.id)]
+    foreign = set().union(*(people[subject.id] for subject in subjects if subject not in reported))
+
+    def account(subject: SubjectSearches) -> Account:
+        id = subject.id
+        others = [other for other in searches if other != id]
+        own_excluded = set().union(*excluded[id])
+        # A picture that was once searched with by mistake may be another subject's.
+        barred = own_excluded | (set().union(*(people[other] for other in others)) - people[id])
+        standing = pictures_of(*(search for search in searches[id].values() if not search.undone))
+        references = {key: record for key, record in standing.items() if key not in barred}
+        shown = set(references).union(*(people[each.id] for each in reported)) - own_excluded
+        return Account(
+            subject=subject,
+            searches=searches[id],
+            references=references,
+            verdicts=verdicts[id],
+            sightings=kept_sightings(db, verdicts[id]),
+            excluded=len(excluded[id]),
+            shared=kept[id] & set().union(*(kept[other] for other in others)),
+            privacy=Privacy(shown, own_excluded, known - shown, foreign - shown - own_excluded, shows_unmarked),
+            rankings=Rankings(db, subject, verdicts[id], job),
         )
-        searches.append(searched)
+
+    return list(map(account, reported))
+
+
+def gather(case: CaseFolder, db: Connection, wanted: str | int | None, shows_unmarked: bool, job: Job) -> Contents:
+    subject = None if wanted is None else find_subject(db, wanted).id
+    accounts = read_accounts(db, subject, shows_unmarked, job)
     status = read_status(case, db)
     warnings = [f"The log does not verify: {problem}" for problem in record_problems(case, db)]
     last = state.read(db)
     return Contents(
-        name=case.path.name,
+        name=case.about.get("name") or case.path.name,
         status=status,
         entries=last.entries,
         head=last.head,
         warnings=[*warnings, *status.warnings, *([NOT_LOGGED] if case.read_only else [])],
-        searches=searches,
+        accounts=accounts,
         erasures=list(log.entries(db, Erasure)),
         subject=subject,
-        shown=None if show_intermediaries else shown,
+        shows_unmarked=shows_unmarked,
     )

@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from faim_core.case.folder import CaseFolder
-from faim_core.case.paths import PathLike, resolved, within
+from faim_core.case.paths import PathLike, resolved
 from faim_core.case.records import log
 from faim_core.case.records.base import Record
-from faim_core.case.records.events import Erasure, Export
+from faim_core.case.records.events import Export
+from faim_core.case.records.subjects import checked_name
 from faim_core.case.report.contents import Contents, gather
+from faim_core.case.report.leaving import check_place, log_export, until_unerased
 from faim_core.case.report.spreadsheet import write_csv
-from faim_core.case.store import log as log_rows
-from faim_core.case.store import sources
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
 from faim_core.files import replacing
 from faim_core.intake.discovery import hash_file
 from faim_core.jobs import Job
 
-ENDINGS = (".pdf", ".html", ".csv")
+FORMATS = ("pdf", "html", "csv")
 ToPdf = Callable[[str], bytes]
 
 
@@ -30,70 +31,69 @@ class Written(Record, frozen=True):
     sha256: str
     head: str  # of the log, as the report gives it
     logged: bool
-    warnings: tuple[str, ...]  # those about the whole case, which the report gives too
+    warnings: tuple[str, ...]  # those about the whole case or the whole report, which the report gives too
 
 
-class ErasedMeanwhile(Exception):
-    """The report may show what has been erased since it was gathered."""
+@dataclass(frozen=True)
+class Order:
+    """What report is wanted."""
+
+    subject: str | int | None
+    show_intermediaries: bool
+    analyst: str | None
+    to_pdf: ToPdf | None  # a converter of the caller's own, from HTML
+
+
+def format_of(out: Path) -> str:
+    return out.suffix.lower().removeprefix(".")
 
 
 def check_destination(case: CaseFolder, db: Connection, out: Path) -> None:
     """Only an unchanged report of this case is overwritten."""
-    if out.suffix.lower() not in ENDINGS:
+    if format_of(out) not in FORMATS:
         raise FaimError(f"{out} has no known ending. End it in .pdf, .html or .csv.")
-    if not out.parent.is_dir():
-        raise FaimError(f"There is no folder at {out.parent}. Create it, or choose another place.")
-    if any(within(str(out), folder) for folder in [str(case.path), *(each.path for each in sources.read_all(db))]):
-        raise FaimError(f"{out} lies inside the case or one of its sources. Write the report elsewhere.")
-    if out.exists() and hash_file(str(out)) not in {entry.event.report for entry in log.entries(db, Export)}:
+    check_place(case, db, out)
+    earlier = {entry.event.report for entry in log.entries(db, Export) if entry.event.format in FORMATS}
+    if out.exists() and hash_file(str(out)) not in earlier:
         raise FaimError(f"{out} already exists and is no report of this case. Choose another name.")
 
 
-def save(case: CaseFolder, out: Path, data: bytes, contents: Contents) -> Written:
-    export = Export(
-        hashlib.sha256(data).hexdigest(), out.suffix.lower()[1:], contents.shown is not None, contents.subject
-    )
+def lay_out(db: Connection, contents: Contents, format: str, order: Order, job: Job) -> bytes:
+    """Pictures and Typst are loaded only for the formats that need them."""
+    if format == "csv":
+        return write_csv(db, contents, job)
+    from faim_core.case.report.document import compose
+    from faim_core.case.report.html import write_html
+
+    analyst = contents.operator if order.analyst is None else checked_name(order.analyst, "person")
+    document = compose(db, contents, analyst, job)
+    job.step("Laying out pages")
+    if format == "html":
+        return write_html(document).encode()
+    if order.to_pdf:
+        return order.to_pdf(write_html(document))
+    from faim_core.case.report.pdf import write_pdf
+
+    data, warnings = write_pdf(document)
+    contents.warnings += warnings
+    return data
+
+
+def write_once(case: CaseFolder, out: Path, order: Order, job: Job) -> Written:
+    with case.reading() as db:
+        check_destination(case, db, out)
+        contents = gather(case, db, order.subject, order.show_intermediaries, job)
+        data = lay_out(db, contents, format_of(out), order, job)
+    job.step("Writing the report")
+    sha256 = hashlib.sha256(data).hexdigest()
     with replacing(out) as file:
         file.write(data)
         file.flush()
-        with case.reading() if case.read_only else case.writing() as db:
-            if log_rows.count(db, Erasure.action) != len(contents.erasures):
-                raise ErasedMeanwhile
-            if not case.read_only:
-                log.append(db, export)
-    return Written(out, export.report, contents.head, not case.read_only, tuple(contents.warnings))
+        export = Export(sha256, format_of(out), not order.show_intermediaries, contents.subject)
+        log_export(case, export, len(contents.erasures))
+    return Written(out, sha256, contents.head, not case.read_only, tuple(contents.warnings))
 
 
-def export(
-    case: CaseFolder,
-    given: PathLike,
-    subject: str | int | None,
-    show_intermediaries: bool,
-    to_pdf: ToPdf | None,
-    job: Job,
-) -> Written:
-    """`to_pdf` lays out HTML. The core has no Qt, so the app lends it."""
+def write_report(case: CaseFolder, given: PathLike, order: Order, job: Job) -> Written:
     out = resolved(given)
-    ending = out.suffix.lower()
-    if ending == ".pdf" and not to_pdf:
-        raise FaimError("A PDF is laid out by Qt. Pass to_pdf=app.pdf.to_pdf, or write .html or .csv.")
-    if not case.read_only:
-        case.upgrade()
-    while True:
-        with case.reading() as db:
-            check_destination(case, db, out)
-            contents = gather(case, db, subject, show_intermediaries, job)
-            if ending == ".csv":
-                data = write_csv(contents)
-            else:
-                from faim_core.case.report.page import write_html
-
-                data = write_html(db, contents, job)
-        if to_pdf and ending == ".pdf":
-            job.step("Laying out pages")
-            data = to_pdf(data.decode())
-        job.step("Writing the report")
-        try:
-            return save(case, out, data, contents)
-        except ErasedMeanwhile:
-            continue
+    return until_unerased(case, lambda: write_once(case, out, order, job))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from faim_core.case.folder import CaseFolder
 from faim_core.case.records import log
@@ -11,6 +14,8 @@ from faim_core.case.store import log as log_rows
 from faim_core.case.store import sources
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
+
+Outcome = TypeVar("Outcome")
 
 
 class ErasedMeanwhile(Exception):
@@ -45,3 +50,12 @@ def log_export(case: CaseFolder, export: Export, erasures: int) -> None:
             raise ErasedMeanwhile
         if not case.read_only:
             log.append(db, export)
+
+
+def until_unerased(case: CaseFolder, export: Callable[[], Outcome]) -> Outcome:
+    """Run an export, and again from the start whenever something was erased meanwhile."""
+    if not case.read_only:
+        case.upgrade()
+    while True:
+        with suppress(ErasedMeanwhile):
+            return export()

@@ -17,7 +17,7 @@ from faim_core.case.records.events import Export
 from faim_core.case.records.originals import origin_warnings, paths_for
 from faim_core.case.records.subjects import SubjectSearches, find_subject, list_subjects
 from faim_core.case.records.verdicts import current_verdicts
-from faim_core.case.report.leaving import ErasedMeanwhile, check_place, count_erasures, log_export
+from faim_core.case.report.leaving import check_place, count_erasures, log_export, until_unerased
 from faim_core.case.report.sightings import Sighting, kept_sightings
 from faim_core.case.report.spreadsheet import Cells, crop_cells, table_bytes
 from faim_core.case.store.sql import Connection
@@ -30,7 +30,7 @@ SUMS = "SHA256SUMS"  # as `sha256sum --check` reads it
 UNFINISHED = "unfinished"  # holds everything until the export is logged
 COLUMNS = [
     *["subject", "sighting", "verdicts", "file", "sha256", "original", "path", "frame", "box"],
-    *["camera", "time", "camera_time", "clock_offset", "clock_zone", "warnings"],
+    *["camera", "time", "camera_time", "clock_offset", "clock_zone", "time_source", "warnings"],
 ]
 NOT_COPIED = {"offline": "it is missing or offline", "altered": "it has been altered or replaced"}
 NOT_LOGGED = "This export is not logged, because the case is read-only."
@@ -166,10 +166,4 @@ def export_once(case: CaseFolder, out: Path, wanted_subject: str | int | None, j
 
 def export_originals(case: CaseFolder, folder: PathLike, subject: str | int | None, job: Job) -> Exported:
     out = resolved(folder)
-    if not case.read_only:
-        case.upgrade()
-    while True:
-        try:
-            return export_once(case, out, subject, job)
-        except ErasedMeanwhile:
-            continue
+    return until_unerased(case, lambda: export_once(case, out, subject, job))

@@ -9,10 +9,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from faim_core.case.records.crops import Crop, read_by_key
 from faim_core.case.records.verdicts import Verdict, timeline
 from faim_core.case.store.sql import Connection
+
+Standing = Literal["possible", "unsure", "disputed"]
 
 
 @dataclass(frozen=True)
@@ -32,10 +35,12 @@ class Sighting:
         return {frame.key for frame in self.frames}
 
     @property
-    def standing(self) -> str:
+    def standing(self) -> Standing:
         """The verdict if all reviewers give the same, or else "disputed"."""
         given = {verdict.verdict for verdict in self.verdicts}
-        return given.pop() if len(given) == 1 else "disputed"
+        if len(given) > 1:
+            return "disputed"
+        return "possible" if "possible" in given else "unsure"
 
 
 def overlapping(sets: Iterable[Sequence[str]]) -> list[list[str]]:

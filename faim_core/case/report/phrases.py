@@ -1,0 +1,67 @@
+"""Facts of a case as a report words them."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+
+from faim_core.case.records.crops import Crop
+from faim_core.case.records.keys import Box
+from faim_core.case.records.settings import Filter
+from faim_core.case.report.sightings import Sighting
+from faim_core.text import counted
+
+STANDINGS = {"possible": "Possible", "unsure": "Unsure", "disputed": "Reviewers differ"}
+
+
+def moment(time: str | None) -> str:
+    return time.replace("T", " ").replace("+00:00", " UTC") if time else "unknown"
+
+
+def shortened(text: str, length: int) -> str:
+    """On one line. Only for text that the report also gives in full."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def box_words(box: Box | None) -> str:
+    return "left {}, top {}, {} by {} pixels".format(*box) if box else ""
+
+
+def duration(seconds: int) -> str:
+    span = timedelta(seconds=abs(seconds))
+    parts = {"day": span.days, "hour": span.seconds // 3600, "minute": span.seconds // 60 % 60}
+    parts["second"] = span.seconds % 60
+    return " ".join(counted(number, unit) for unit, number in parts.items() if number)
+
+
+def clock_words(crop: Crop) -> str:
+    """What the camera's clock showed, and how that was corrected."""
+    if not crop.camera_time:
+        return ""
+    offset = crop.clock.offset
+    correction = "No offset is set."
+    if offset:
+        correction = f"It was set as {duration(offset)} {'slow' if offset > 0 else 'fast'} (offset {offset:+} s)."
+    zone = f" Its zone is set as {crop.clock.zone}." if crop.clock.zone else ""
+    return f"It showed {moment(crop.camera_time)}. {correction}{zone}"
+
+
+def limit_words(only: Filter) -> str:
+    limits = {
+        "from": only.start,
+        "until": only.end,
+        "camera": only.camera,
+        "folder": only.source,
+    }
+    return ", ".join(f"{name} {value}" for name, value in limits.items() if value)
+
+
+def standing_words(sighting: Sighting) -> str:
+    return STANDINGS[sighting.standing]
+
+
+def tally(sightings: list[Sighting]) -> str:
+    """Such as "2 possible, 1 unsure"."""
+    standings = [sighting.standing for sighting in sightings]
+    words = {"possible": "possible", "unsure": "unsure", "disputed": "on which reviewers differ"}
+    return ", ".join(f"{standings.count(name):,} {words[name]}" for name in words if name in standings)

@@ -1,0 +1,130 @@
+"""Whom a report shows, and what it says of each sighting."""
+
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from faim_core.case.report.sightings import overlapping
+from tests.case.helpers import EVERYTHING, csv_report, gallery, html_report, key_of, result_with
+from tests.case.reports import appearing, squeezed, text_of
+
+SUBJECT = "Striped jumper"
+
+
+def shown_links(result):
+    chains = [chain for route in result.routes for chain in result.chains_to_show(route)[:1]]
+    return [key for chain in chains for key in chain.crops if key not in result.sighting]
+
+
+def report_on(scene, ending="html", **options):
+    return scene.case.report(scene.root / f"report.{ending}", SUBJECT, show_intermediaries=True, **options).path
+
+
+def crops_of(scene, keys):
+    return scene.case.crops(list(keys))
+
+
+@pytest.fixture
+def link(scene):
+    """The sighting of an intermediary in the chains of `scene.marked`, as a later search lists it."""
+    search = scene.case.search(subject=SUBJECT, top=EVERYTHING, use_verdicts=False)
+    return result_with(search, shown_links(scene.marked)[0])
+
+
+@pytest.mark.parametrize("ending", ["html", "pdf"])
+def test_someone_whom_all_excluded_is_only_counted_and_one_in_dispute_is_shown(scene, link, ending):
+    crops = crops_of(scene, link.sighting)
+    assert appearing(report_on(scene, ending), crops)[0]
+    scene.case.mark(link, "excluded", "A passer-by")
+    scene.case.mark(link, "excluded", reviewer="Reviewer B")
+    out = report_on(scene, ending)
+    assert appearing(out, crops) == (set(), set())
+    assert "namedhere:1sighting" in text_of(out) and "Masked:excluded" in text_of(out)
+    assert "passer-by" not in text_of(out)
+    assert Counter(row["verdict"] for row in csv_report(scene.case, subject=SUBJECT))["excluded"] == 2
+    scene.case.mark(link, "possible", "Same shoes", reviewer="Reviewer B")
+    out = report_on(scene, ending)
+    assert appearing(out, crops) == (set(link.sighting), set(link.sighting))
+    said = ["reviewers differ", "Excluded, marked", "A passer-by", "by Reviewer B", "Same shoes"]
+    assert [words for words in said if squeezed(words) not in text_of(out)] == []
+
+
+def test_another_subjects_people_are_neither_pictured_nor_named(scene, link):
+    theirs = result_with(scene.case.search(scene.query, "Green hat", top=EVERYTHING), link.crop)
+    scene.case.mark(theirs, "possible")
+    scene.case.search([scene.query], SUBJECT)  # by mistake
+    scene.case.search(scene.case.open_search(1).images, SUBJECT)
+    crops = crops_of(scene, [*link.sighting, key_of(scene.query)])
+    assert appearing(report_on(scene), crops) == (set(), set())
+    cells = " ".join(report_on(scene, "csv").read_text("utf-8").split())
+    assert [crop for crop in crops if crop.key in cells or crop.path.name in cells] == []
+    assert "Green" not in text_of(report_on(scene))
+
+
+def test_the_unmarked_frames_of_another_subjects_picture_are_masked(scene, link):
+    key = shown_links(scene.marked)[0]
+    scene.case.search(next(other for other in link.sighting if other != key), "Green hat")
+    assert appearing(report_on(scene), crops_of(scene, [key])) == (set(), set())
+
+
+def test_a_picture_that_was_searched_with_and_then_excluded_is_not_shown(scene, link):
+    search = scene.case.refine(add=link)
+    scene.case.mark(next(each for each in search.results if link.crop not in each.sighting), "unsure", search=search)
+    crops = crops_of(scene, link.sighting)
+    assert link.crop in appearing(report_on(scene), crops)[0]
+    scene.case.mark(link, "excluded")
+    assert appearing(report_on(scene), crops) == (set(), set())
+    assert "sinceexcluded" in text_of(report_on(scene))
+
+
+def test_a_chain_does_not_start_at_someone_who_was_possible_and_is_now_excluded(scene):
+    search = scene.case.search(subject=SUBJECT, top=EVERYTHING)
+    others = [result for result in search.results if scene.marked.crop not in result.sighting]
+    led = next(each for each in others if any(c.reference for r in each.routes for c in each.chains_to_show(r)[:1]))
+    scene.case.mark(led, "unsure")
+    scene.case.mark(scene.marked, "excluded")
+    assert appearing(report_on(scene), crops_of(scene, scene.marked.sighting)) == (set(), set())
+
+
+def test_a_frame_that_was_split_off_takes_its_strength_and_chains_with_it(scene):
+    scene.case.split_off(scene.marked.crop, search=1)
+    scene.case.mark(scene.marked.crop, "excluded", search=1)
+    out = report_on(scene)
+    pictured, named = appearing(out, crops_of(scene, scene.marked.sighting))
+    assert pictured == named == set(scene.marked.others)
+    assert "Notrated:thesearchrankeditbyaframe" in text_of(out) and "RouteA,feasibility" not in text_of(out)
+
+
+def test_a_sighting_is_never_rated_by_a_search_that_started_from_it(scene):
+    guided = result_with(scene.case.search(subject=SUBJECT, top=EVERYTHING), scene.marked.crop)
+    scene.case.mark(guided, "possible", "Looked again")
+    assert f"{scene.marked.rank}insearch1" in text_of(report_on(scene))
+    search = scene.case.search(scene.marked.crop, "Green hat", top=EVERYTHING)
+    own = next(result for result in search.results if result.of_query)
+    scene.case.mark(own, "possible")
+    text = html_report(scene.case, subject="Green hat").text
+    assert "Not rated: the search started from" in text and "for another subject of the case" in text
+
+
+def test_the_report_the_spreadsheet_and_the_export_number_sightings_alike(scene):
+    for result in scene.unmarked[:4]:
+        scene.case.mark(result, "unsure", search=1)
+    rows = sorted(csv_report(scene.case, subject=SUBJECT), key=lambda row: row["sighting"])
+    assert [row["time"] for row in rows] == sorted(row["time"] for row in rows)
+    text = text_of(report_on(scene))
+    exported = scene.case.export_originals(scene.root / "served").folder
+    for row in rows:
+        crop = gallery(scene.case)[row["sha256"]]
+        assert f"Sighting{row['sighting']},in{crop.path.parent}Frame1:{crop.path.name}" in text
+        assert key_of(exported / f"subject-1/sighting-00{row['sighting']}/001-{crop.path.name}") == crop.key
+
+
+@given(st.lists(st.lists(st.sampled_from("abcdefghij"), max_size=3)))
+def test_verdicts_are_on_one_sighting_exactly_when_shared_crops_join_them(sets):
+    expected = []
+    for keys in filter(None, map(set, sets)):
+        touched = [group for group in expected if group & keys]
+        expected = [group for group in expected if not group & keys] + [keys.union(*touched)]
+    assert sorted(map(sorted, overlapping(sets))) == sorted(map(sorted, expected))
