@@ -101,9 +101,9 @@ def test_a_sighting_is_never_rated_by_a_search_that_started_from_it(scene):
     guided = result_with(scene.case.search(subject=SUBJECT, top=EVERYTHING), scene.marked.crop)
     scene.case.mark(guided, "possible", "Looked again")
     assert f"{scene.marked.rank}insearch1" in text_of(report_on(scene))
-    search = scene.case.search(scene.marked.crop, "Green hat", top=EVERYTHING)
-    own = next(result for result in search.results if result.of_query)
-    scene.case.mark(own, "possible")
+    first = scene.case.search(scene.query, "Green hat", top=1)
+    scene.case.mark(scene.marked.crop, "possible", search=scene.case.browse(after=first.results, top=EVERYTHING))
+    scene.case.mark(result_with(scene.case.refine(top=EVERYTHING), scene.marked.crop), "possible", "Looked again")
     text = html_report(scene.case, subject="Green hat").text
     assert "Not rated: the search started from" in text and "for another subject of the case" in text
 
