@@ -37,10 +37,19 @@ def tally(status: Status) -> str:
     return f"{found} found: {status.indexed:,} indexed, {duplicates}, {len(status.skipped):,} skipped"
 
 
+def verification_verdict(found: Verification) -> str:
+    """It claims no more than was checked."""
+    if found.problems:
+        return f"The case is not as recorded: {counted(len(found.problems), 'problem')}."
+    if not found.originals:
+        return "The case's own records are as recorded, but no original was checked."
+    return "What could be checked is as recorded." if found.warnings else "All is as recorded."
+
+
 def verification_lines(found: Verification) -> list[str]:
     checked = f"Checked the log to entry {found.entries:,} and {counted(found.originals, 'original')}."
-    verdict = "What could be checked is as recorded." if found.warnings else "All is as recorded."
-    return [checked, *found.warnings, *(found.problems or [f"{verdict} The log's head is {found.head}."])]
+    sound = f"{verification_verdict(found)} The log's head is {found.head}."
+    return [checked, *found.warnings, *(found.problems or [sound])]
 
 
 def log_line(entry: Entry[Event]) -> str:

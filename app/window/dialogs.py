@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QDialog,
     QFileDialog,
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
     QPlainTextEdit,
+    QPushButton,
     QVBoxLayout,
     QWidget,
 )
 
-from app.window.widgets import button, fill, label
+from app.window.icons import icon
+from app.window.widgets import Notice, button, fill, label
 from faim_core.text import printable
 
 IMAGES = "Images (*.jpg *.jpeg *.png *.webp *.bmp *.tif *.tiff *.heic *.heif)"
 MODELS = "Models (*.safetensors)"
+BATCH = 300  # lines
 
 
 def present(dialog: QDialog) -> None:
@@ -44,19 +50,67 @@ def choose_file(
     present(dialog)
 
 
+class TextBox(QPlainTextEdit):
+    """Read-only lines. They are added a batch at a time, so that a long list never stalls the window."""
+
+    def __init__(self, name: str, lines: Iterable[str]) -> None:
+        super().__init__(readOnly=True)
+        self.setAccessibleName(name)
+        self.setUndoRedoEnabled(False)
+        self.waiting = iter(lines)
+        self.timer = QTimer(self, singleShot=True, interval=0)
+        self.timer.timeout.connect(self.add_batch)
+        self.add_batch()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def add_batch(self) -> None:
+        if batch := list(map(printable, islice(self.waiting, BATCH))):
+            end = QTextCursor(self.document())
+            end.movePosition(QTextCursor.MoveOperation.End)
+            end.insertText(("" if self.document().isEmpty() else "\n") + "\n".join(batch))
+            self.timer.start()
+
+
 def text_box(name: str, lines: Iterable[str]) -> QPlainTextEdit:
-    box = QPlainTextEdit("\n".join(map(printable, lines)), readOnly=True)
-    box.setAccessibleName(name)
-    return box
+    return TextBox(name, lines)
 
 
-class TextDialog(QDialog):
-    def __init__(self, parent: QWidget, title: str, lines: Iterable[str]) -> None:
+def icon_button(text: str, glyph: str, action: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
+    widget = button(text, action, role, tip)
+    widget.setIcon(icon(f"mdi6.{glyph}", "on_accent" if role == "primary" else "text"))
+    return widget
+
+
+class Emblem(QWidget):
+    """An icon by itself. It is painted afresh, so that it follows the theme."""
+
+    def __init__(self, picture: QIcon, size: int = 28) -> None:
+        super().__init__()
+        self.picture = picture
+        self.setFixedSize(size, size)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.picture.paint(painter, self.rect())
+
+
+class Sheet(QDialog):
+    """A dialog to read or work in, with a Close button. Its maker fills `body`, and may add to the `foot`."""
+
+    def __init__(self, parent: QWidget, title: str, width: int = 820, height: int = 560) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.resize(820, 560)
-        foot = fill(QHBoxLayout(), None, button("Close", self.reject))
-        fill(QVBoxLayout(self), text_box(title, lines), foot)
+        self.resize(QSize(width, height).boundedTo(parent.window().size()))
+        self.body = QVBoxLayout()
+        self.foot = QHBoxLayout()
+        self.dismiss = button("Close", self.reject)
+        fill(QVBoxLayout(self), self.body, fill(QHBoxLayout(), self.foot, None, self.dismiss))
+
+
+class TextDialog(Sheet):
+    def __init__(self, parent: QWidget, title: str, lines: Iterable[str]) -> None:
+        super().__init__(parent, title)
+        self.body.addWidget(text_box(title, lines))
 
 
 def show_text(parent: QWidget, title: str, lines: Iterable[str]) -> None:
@@ -68,7 +122,9 @@ class PathField(QWidget):
         super().__init__()
         self.edit = QLineEdit(text, placeholderText=placeholder)
         self.edit.setAccessibleName(title)
-        browse = button("Browse…", lambda: choose_file(self, title, kinds, self.set_path, new))
+        browse = icon_button(
+            "Browse…", "folder-open-outline", lambda: choose_file(self, title, kinds, self.set_path, new)
+        )
         fill(QHBoxLayout(self), self.edit, browse, margin=0)
         self.setFocusProxy(self.edit)
 
@@ -91,27 +147,40 @@ class Form(QDialog):
         fields: Mapping[str, QWidget],
         verb: str,
         action: Callable[[], object],
+        glyph: str = "information-outline",
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setMinimumWidth(580)
         self.fields = fields
         self.action = action
-        self.problem = label(role="strong")
+        self.alarm = Notice(role="banner")
+        self.problem = self.alarm.message
         self.confirm = button(verb, self.submit, "primary")
         self.rows = QFormLayout(self)
-        self.rows.addRow(label(text))
+        self.rows.setSpacing(8)
+        introduction = label(text)
+        head = fill(QHBoxLayout(), Emblem(icon(f"mdi6.{glyph}", "accent")), introduction, grow=introduction, spacing=10)
+        self.rows.addRow(head)
         for name, field in fields.items():
             self.rows.addRow(name, field)
-        self.rows.addRow(self.problem)
+        self.rows.addRow(self.alarm)
         self.rows.addRow(fill(QHBoxLayout(), None, button("Cancel", self.reject), self.confirm))
         self.confirm.setDefault(True)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """Qt leaves room for its text to wrap at a narrower width than it gets."""
+        super().showEvent(event)
+        if not self.findChildren(QAbstractScrollArea, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            self.resize(self.width(), self.heightForWidth(self.width()))
+
     def refuse(self, problem: str) -> None:
-        self.problem.setText(printable(problem))
+        """An empty problem takes the last one away."""
+        self.alarm.say(problem)
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def submit(self) -> None:
-        self.problem.clear()
+        self.refuse("")
         self.action()
         if not self.problem.text():
             self.accept()

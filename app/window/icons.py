@@ -40,7 +40,7 @@ class Glyph(QIconEngine):
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         font = QFont(icon_font().family)
-        font.setPixelSize(max(rect.height(), 1))
+        font.setPixelSize(max(round(0.9 * rect.height()), 1))
         font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
         painter.save()
         painter.setFont(font)

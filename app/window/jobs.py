@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from app.window.remedies import for_window
 from app.wording import explain
 from faim_core.errors import FaimError
 from faim_core.jobs import Cancelled, Job
@@ -109,7 +110,7 @@ class Worker(QObject):
             return
         if not isinstance(error, FaimError | OSError):
             logging.getLogger(__name__).error("A job failed", exc_info=error)
-        self.failed.emit(explain(error))
+        self.failed.emit(for_window(explain(error)))
 
     def stop(self) -> None:
         """Cancel all but the essential work. Nothing calls back after this."""

@@ -96,7 +96,7 @@ class MainWindow(QMainWindow):
         page.state.said.connect(self.news.say)
         page.subject.started.connect(self.banner.hide)
         self.pages.setCurrentIndex(self.pages.addWidget(page))
-        self.setWindowTitle(printable(" — ".join(filter(None, [case.folder.name, case.reference, "FAIM"]))))
+        self.setWindowTitle(printable(" — ".join(filter(None, [case.name, case.reference, "FAIM"]))))
         self.menus.enable_for(page)
         self.banner.say(opened.problem)
         if is_sample(case) and not page.state.read_only:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from app.window import help
 from app.window.review import KEYS
 from app.window.workspace import TABS, Workspace
 
@@ -39,6 +40,7 @@ CASE = [
     Entry("Audit &log", lambda page: page.record_actions.show_log(), "Ctrl+L", writes=False),
     Entry("&Verify", lambda page: page.record_actions.verify(), writes=False),
     Entry("&Export report…", lambda page: page.record_actions.export(), "Ctrl+E", writes=False),
+    Entry("Export &originals…", lambda page: page.record_actions.export_originals(), writes=False),
 ]
 GALLERY = [
     Entry("&Add a folder…", lambda page: page.source_actions.choose_folder(), "Ctrl+D"),
@@ -47,8 +49,7 @@ GALLERY = [
     Entry("Re&link a source…", lambda page: page.source_actions.relink()),
     Entry("&Drop offline files…", lambda page: page.source_actions.drop_offline()),
     Entry("Re&pair", lambda page: page.source_actions.repair()),
-    Entry("Camera &clock…", lambda page: page.camera_actions.set_clock()),
-    Entry("&Merge cameras…", lambda page: page.camera_actions.merge()),
+    Entry("&Cameras and clocks…", lambda page: page.camera_actions.manage(), writes=False),
 ]
 SEARCH = [
     Entry("&Open a still…", lambda page: page.still_actions.choose(), "Ctrl+I"),
@@ -88,6 +89,11 @@ class Menus:
         view.addSeparator()
         view.addAction("&Light theme", lambda: window.set_theme("light"))
         view.addAction("&Dark theme", lambda: window.set_theme("dark"))
+        help_menu = bar.addMenu("&Help")
+        help_menu.addAction("&How FAIM works", QKeySequence("F1"), lambda: help.show_guide(window))
+        help_menu.addAction("&Glossary", lambda: help.show_glossary(window))
+        help_menu.addAction("&Keys", lambda: help.show_keys(window))
+        help_menu.addAction("&About FAIM", lambda: help.show_about(window))
 
     def add(self, menu: QMenu, entries: list[Entry]) -> None:
         for entry in entries:

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from app.window.actions.erasing import ErasureActions
 from app.window.actions.sources import SourceActions
 from app.window.case_state import Contents
+from app.window.dialogs import icon_button
+from app.window.icons import icon
 from app.window.progress import ProgressView
 from app.window.widgets import Notice, add_item, button, fill, label, plain_list, popup_menu, tooltip
 from app.wording import tally
 from faim_core.case.records.status import SourceStatus
 from faim_core.jobs import Progress
+
+MOST_ROWS = 4  # sources in view
+PATH = Qt.ItemDataRole.UserRole
 
 
 def source_text(source: SourceStatus) -> str:
@@ -33,14 +38,16 @@ class SourcesBox(QWidget):
         self.source_actions = actions
         self.erasing = erasing
         self.folders = plain_list("Sources")
-        self.folders.setMaximumHeight(90)
+        self.folders.hide()
+        self.folders.setIconSize(QSize(16, 16))
+        self.folders.itemDoubleClicked.connect(lambda item: actions.add_folders([Path(item.data(PATH))]))
         self.folders.customContextMenuRequested.connect(self.show_menu)
         self.tally = label(role="quiet")
         self.warnings = Notice()
         self.progress = ProgressView(self.state.indexer, "Indexing")
         self.pause = button("Pause", self.toggle_pause)
         self.resume = button("Resume", self.start_again)
-        self.add = button("Add a folder…", actions.choose_folder, "primary")
+        self.add = icon_button("Add a folder…", "folder-plus-outline", actions.choose_folder, "primary")
         self.add.setDisabled(self.state.read_only)
         self.skipped = button("Skipped…", actions.list_skipped, "small")
         head = fill(QHBoxLayout(), label("Sources", "heading"), None, self.skipped)
@@ -57,11 +64,11 @@ class SourcesBox(QWidget):
         item = self.folders.itemAt(point)
         if not item or self.state.read_only:
             return
-        path = item.data(Qt.ItemDataRole.UserRole)
+        path = item.data(PATH)
         actions = self.source_actions
         menu = popup_menu(self)
-        menu.addAction("Index again…", lambda: actions.add_folders([Path(path)]))
-        menu.addAction("Relink…", lambda: actions.relink(path))
+        menu.addAction("Read it again…", lambda: actions.add_folders([Path(path)]))
+        menu.addAction("Relink, if it has moved…", lambda: actions.relink(path))
         menu.addAction("Drop offline files…", lambda: actions.drop_offline(path))
         menu.addAction("Erase from the case…", lambda: self.erasing.erase(Path(path)))
         menu.popup(self.folders.viewport().mapToGlobal(point))
@@ -101,11 +108,17 @@ class SourcesBox(QWidget):
         status = contents.status
         self.folders.clear()
         for source in status.sources:
-            add_item(self.folders, source_text(source), source.path, source.path)
+            item = add_item(self.folders, source_text(source), source.path, source.path, "Right-click for more.")
+            item.setIcon(icon("mdi6.folder-alert", "unsure") if source.offline else icon("mdi6.folder-outline"))
+        self.folders.setVisible(bool(status.sources))
+        self.folders.setFixedHeight(min(len(status.sources), MOST_ROWS) * self.folders.sizeHintForRow(0) + 6)
+        self.tally.setVisible(bool(status.sources))
         self.tally.setText(tally(status))
         warnings = list(status.warnings)
         if status.whole_frames:
-            warnings.append(f"Whole frames, not crops? {len(status.whole_frames):,}. No one would be found in those.")
+            warnings.append(
+                f"Whole frames: {len(status.whole_frames):,}. A search finds nobody in them, only in crops."
+            )
         if status.replaced:
             warnings.append(f"Files replaced since indexing: {len(status.replaced):,}. Their old pictures have left.")
         self.warnings.say(*warnings)

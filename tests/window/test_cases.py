@@ -46,7 +46,7 @@ def test_a_new_case_takes_a_dropped_folder_after_a_preview(user, crops, tmp_path
     QTest.keyClicks(preview.pattern, "{place}")
     user.wait(lambda: "no field {place}" in preview.problem.text() and not preview.confirm.isEnabled())
     preview.pattern.setText("{camera}/*.jpg")
-    user.wait(lambda: preview.examples.rowCount() and preview.examples.item(0, 1).text().startswith("track"))
+    user.wait(lambda: (rows := preview.examples.cells.rows) and rows[0][2].startswith("track"))
     user.submit()
     user.settle()
     assert user.page.sources.tally.text() == "25 files found: 24 indexed, 0 duplicates, 1 skipped"
@@ -140,8 +140,9 @@ def test_a_moved_source_is_relinked_verified_and_erased(user, faim, case, crops,
     user.menu("Case", "Verify")
     assert "All is as recorded" in user.read()
     user.press(Key.Key_L, CTRL)
-    log = user.read()
-    assert "relink" in log and "A bystander" in log and best.name not in log
+    user.settle()
+    log = str(user.dialog().table.cells.rows)
+    assert "Relinked" in log and "A bystander" in log and best.name not in log
 
 
 def test_another_model_indexes_again_and_keeps_the_verdicts(user, faim, case, worked, tmp_path):

@@ -48,7 +48,7 @@ def test_a_read_only_case_is_browsed_verified_and_reported_on(user, other, tmp_p
     user.press(Key.Key_E, CTRL)
     user.submit(File=tmp_path / "report.html")
     user.settle()
-    assert (tmp_path / "report.html").exists() and "read-only" in user.window.news.message.text()
+    assert (tmp_path / "report.html").exists() and "read-only" in user.window.banner.message.text()
     assert before == {path: path.read_bytes() for path in other.folder.rglob("*") if path.is_file()}
 
 

@@ -11,11 +11,12 @@ from app.window.dialogs import Form
 from faim_core.model.card import BETTER_MODEL, card_lines
 
 CHANGE = "Every crop is read again. The case keeps its model until that is done. Searches and verdicts stay."
+FOR_THE_LAB = "For whoever installs FAIM for you:"
 
 
 def with_advice(card: list[str]) -> list[str]:
     """A card as both dialogs show it."""
-    return [*card, "", *BETTER_MODEL.splitlines()]
+    return [*card, "", FOR_THE_LAB, *BETTER_MODEL.splitlines()]
 
 
 def read_card(path: Path) -> list[str]:
@@ -43,6 +44,6 @@ class ModelActions(Actions):
                 self.state.start_indexing(ChangeModel(path))
 
             fields = {"&Card": dialogs.text_box("Model card", with_advice(card))}
-            dialogs.present(Form(self.page, "Change the model", CHANGE, fields, "Change", start))
+            dialogs.present(Form(self.page, "Change the model", CHANGE, fields, "Change", start, "swap-horizontal"))
 
         dialogs.choose_file(self.page, "Choose a model", dialogs.MODELS, read)

@@ -2,49 +2,80 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QCheckBox
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from app.pdf import to_pdf
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+
 from app.window import dialogs
 from app.window.actions.running import Actions
-from app.window.dialogs import Form, PathField
-from app.wording import log_line, verification_lines
+from app.window.dialogs import Form
+from app.window.export_forms import OriginalsForm, ReportForm, ReportOrder, Subjects, read_subjects
+from app.window.forms import announce, quiet_worker
+from app.window.jobs import Worker
+from app.window.log_dialog import LogDialog
+from app.window.verification import VerificationDialog
+from faim_core.jobs import Job
+from faim_core.text import counted
 
-EXPORT = "The report holds every search and verdict of this case. End its name in .pdf, .html or .csv."
+if TYPE_CHECKING:
+    from faim_core.case.report.export import Written
 
 
 class RecordActions(Actions):
+    @cached_property
+    def log_workers(self) -> tuple[Worker, Worker]:
+        return quiet_worker(self.state), quiet_worker(self.state)
+
+    @cached_property
+    def reader(self) -> Worker:
+        return self.state.worker()
+
     def show_log(self) -> None:
-        self.run(
-            "Reading the log",
-            lambda job: [log_line(entry) for entry in job.each("Reading the log", self.case.log())],
-            lambda lines: dialogs.show_text(self.page, "Audit log", lines),
-            writes=False,
-        )
+        dialogs.present(LogDialog(self.page, self.state, *self.log_workers))
 
     def verify(self) -> None:
         self.run(
             "Verifying",
             lambda job: self.case.verify(job=job),
-            lambda found: dialogs.show_text(self.page, "Verification", verification_lines(found)),
+            lambda found: dialogs.present(VerificationDialog(self.page, found)),
             writes=False,
         )
 
-    def export(self) -> None:
-        file = PathField("Report", "Reports (*.pdf *.html *.csv)", f"{self.case.folder}.pdf", new=True)
-        unmask = QCheckBox("Show unmarked intermediaries, who may be bystanders")
+    def ask(self, make_form: Callable[[Subjects], Form]) -> None:
+        def show(subjects: Subjects) -> None:
+            form = make_form(subjects)
+            self.state.erased.connect(form.reject)
+            dialogs.present(form)
 
-        def start() -> None:
-            out = file.path
-            show_intermediaries = unmask.isChecked()
-            if not out:
-                form.refuse("Name the report's file.")
-                return
-            self.run(
-                "Writing the report",
-                lambda job: self.case.report(out, None, show_intermediaries, to_pdf, job),
-                lambda written: self.say(" ".join([f"Wrote {written.path}.", *written.warnings])),
-            )
+        self.reader.submit(lambda _: read_subjects(self.case), show)
 
-        form = Form(self.page, "Export report", EXPORT, {"&File": file, "": unmask}, "Export", start)
-        dialogs.present(form)
+    def export(self, subject: int | None = None) -> None:
+        """Ask about a report, with that subject chosen. None stands for all."""
+        self.ask(lambda subjects: ReportForm(self.page, self.case, subjects, subject, self.write_report))
+
+    def write_report(self, order: ReportOrder) -> None:
+        def write(job: Job) -> Written:
+            return self.case.report(order.out, order.subject, order.show_links, job=job, analyst=order.analyst or None)
+
+        def finish(written: Written) -> None:
+            announce(self.state, f"Wrote {written.path}.", written.warnings)
+            if order.then_open:
+                QDesktopServices.openUrl(QUrl.fromLocalFile(written.path))
+
+        self.run("Writing the report", write, finish)
+
+    def export_originals(self, subject: int | None = None) -> None:
+        self.ask(lambda subjects: OriginalsForm(self.page, self.case, subjects, subject, self.copy_originals))
+
+    def copy_originals(self, folder: Path, subject: int | None) -> None:
+        self.run(
+            "Exporting originals",
+            lambda job: self.case.export_originals(folder, subject, job=job),
+            lambda done: announce(
+                self.state, f"Copied {counted(done.files, 'original')} to {done.folder}.", done.warnings
+            ),
+        )

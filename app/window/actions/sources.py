@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QCheckBox
 from app.window import dialogs
 from app.window.actions.running import Actions
 from app.window.dialogs import Form, PathField
+from app.window.forms import announce, quiet_worker
+from app.window.jobs import Worker
 from app.window.preview import PreviewForm
 from app.window.widgets import Choice
 from faim_core.text import counted
@@ -21,17 +24,21 @@ DROP = (
 
 
 class SourceActions(Actions):
+    @cached_property
+    def previewer(self) -> Worker:
+        return quiet_worker(self.state)
+
     def choose_folder(self) -> None:
         dialogs.choose_file(self.page, "Add a folder of crops", None, lambda path: self.add_folders([path]))
 
     def add_folders(self, folders: list[Path]) -> None:
         if self.state.may_write():
-            dialogs.present(PreviewForm(self.page, self.state, folders))
+            dialogs.present(PreviewForm(self.page, self.state, self.previewer, folders))
 
     def list_skipped(self) -> None:
         skipped = self.state.status.skipped if self.state.status else ()
-        lines = [f"{file.path}: {file.reason}" for file in skipped]
-        dialogs.show_text(self.page, "Skipped files", lines or ["No file was skipped."])
+        lines = (f"{file.path}: {file.reason}" for file in skipped)
+        dialogs.show_text(self.page, "Skipped files", lines if skipped else ["No file was skipped."])
 
     def source_choice(self, chosen: str | None) -> Choice:
         """Those with most offline files come first."""
@@ -61,10 +68,11 @@ class SourceActions(Actions):
             )
 
         def report(matched: int, missing: int) -> None:
-            lacking = f" Not found: {counted(missing, 'file')}." if missing else ""
-            self.say(f"Relinked {counted(matched, 'file')}.{lacking}")
+            lacking = [f"Not found: {counted(missing, 'file')}."] if missing else []
+            announce(self.state, f"Relinked {counted(matched, 'file')}.", lacking)
 
-        form = Form(self.page, "Relink", RELINK, {"&Source": source, "&New place": place, "": partly}, "Relink", start)
+        fields = {"&Source": source, "&New place": place, "": partly}
+        form = Form(self.page, "Relink", RELINK, fields, "Relink", start, "folder-move-outline")
         dialogs.present(form)
 
     def drop_offline(self, chosen: str | None = None) -> None:
@@ -81,11 +89,16 @@ class SourceActions(Actions):
                 lambda files: self.say(f"Dropped {counted(files, 'file')}."),
             )
 
-        form = Form(self.page, "Drop offline files", DROP, {"&Source": source}, "Drop", start)
+        form = Form(self.page, "Drop offline files", DROP, {"&Source": source}, "Drop", start, "folder-remove-outline")
         dialogs.present(form)
 
     def repair(self) -> None:
         def report(crops: int) -> None:
-            self.say(f"Found damage in {counted(crops, 'crop')}." if crops else "No crop's records were damaged.")
+            if crops:
+                self.state.failed.emit(
+                    f"Found damage in {counted(crops, 'crop')}. Verify the case, to see if all is mended."
+                )
+            else:
+                self.say("No crop's records were damaged.")
 
         self.run("Repairing", self.case.repair, report)

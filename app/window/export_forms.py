@@ -1,0 +1,171 @@
+"""Asking what to put in a report, or which originals to export."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from datetime import date
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from app.window.dialogs import Form, PathField
+from app.window.start import folder_name
+from app.window.theme import remembered
+from app.window.widgets import Choice, label, tooltip
+from faim_core.case.case import Case
+
+REPORT = (
+    "A report has a summary, the timeline and each possible or unsure sighting, with an appendix for an expert. "
+    "People whom every reviewer excluded are counted, and never pictured."
+)
+ORIGINALS = (
+    "Copies the original files of the possible and unsure sightings into a new folder, with a list of their hashes. "
+    "The originals stay as they are."
+)
+LINKS = "A link is a picture between the subject and a candidate. Those that nobody has marked are masked by default."
+FORMATS = {".pdf": "PDF, to print or serve", ".html": "Web page (HTML)", ".csv": "Spreadsheet (CSV) of every verdict"}
+LONGEST_PART = 40  # characters of a name that go into a file's
+
+
+class Subjects(NamedTuple):
+    labels: dict[int | None, str]  # None stands for all of them
+    marked: Counter[int | None]  # how many possible or unsure verdicts each has
+
+
+class ReportOrder(NamedTuple):
+    out: Path
+    subject: int | None
+    analyst: str
+    show_links: bool
+    then_open: bool
+
+
+def read_subjects(case: Case) -> Subjects:
+    """Call this in a worker."""
+    marked: Counter[int | None] = Counter(verdict.subject for verdict in case.timeline())
+    marked[None] = marked.total()
+    return Subjects({subject.id: subject.label for subject in case.subject_searches()} | {None: "All subjects"}, marked)
+
+
+def unused_path(case: Case, what: str, ending: str) -> Path:
+    """Beside the case, and never the name of an earlier report or export."""
+    stem = folder_name(f"{case.folder.name[:LONGEST_PART]} - {what} - {date.today()}")
+    names = (f"{stem} ({number}){ending}" if number > 1 else f"{stem}{ending}" for number in count(1))
+    return next(path for name in names if not (path := case.folder.with_name(name)).exists())
+
+
+class SubjectForm(Form):
+    """Its subclasses make `place` and call `start_with` before the form is built."""
+
+    place: PathField
+
+    def start_with(self, case: Case, subjects: Subjects, subject: int | None) -> None:
+        self.case = case
+        self.subjects = subjects
+        self.suggested = ""
+        self.subject = Choice("Subject", subjects.labels, lambda _: self.follow_choices())
+        self.subject.select(subject if subject in subjects.labels else None)
+        self.marked = label(role="quiet", wrap=False)
+
+    def suggestion(self, subject: str) -> Path:
+        raise NotImplementedError
+
+    def follow_choices(self) -> None:
+        """The suggested name follows them until the user gives one."""
+        marked = self.subjects.marked[self.subject.value]
+        self.marked.setText(
+            f"Marked possible or unsure: {marked:,}." if marked else "Nothing is marked possible or unsure."
+        )
+        if self.place.edit.text() == self.suggested:
+            self.suggested = str(self.suggestion(self.subjects.labels[self.subject.value][:LONGEST_PART]))
+            self.place.edit.setText(self.suggested)
+
+    def destination(self) -> Path | None:
+        """A bare name goes beside the case, and not wherever the program was started."""
+        return self.case.folder.parent / path if (path := self.place.path) else None
+
+
+class ReportForm(SubjectForm):
+    def __init__(
+        self,
+        parent: QWidget,
+        case: Case,
+        subjects: Subjects,
+        subject: int | None,
+        then: Callable[[ReportOrder], object],
+    ) -> None:
+        self.start_with(case, subjects, subject)
+        self.then = then
+        self.analyst = QLineEdit(str(remembered().value("analyst", "")) or case.reviewer)
+        self.format = Choice("Format", FORMATS, self.change_ending)
+        self.place = PathField("Report", "Reports (*.pdf *.html *.csv)", new=True)
+        self.links = QCheckBox("Show unmarked links, who may be bystanders")
+        self.links.setToolTip(tooltip(LINKS))
+        self.then_open = QCheckBox("Open it when it is written")
+        self.then_open.setChecked(bool(remembered().value("open_reports", True, bool)))
+        fields = {"&Subject": self.subject, "&Analyst": self.analyst, "For&mat": self.format, "&File": self.place}
+        super().__init__(parent, "Report", REPORT, fields, "Write the report", self.order, "file-document-outline")
+        self.rows.insertRow(2, "", self.marked)
+        self.rows.insertRow(6, "", self.links)
+        self.rows.insertRow(7, "", self.then_open)
+        self.setMinimumWidth(700)
+        self.place.edit.textChanged.connect(self.follow_ending)
+        self.follow_choices()
+
+    def suggestion(self, subject: str) -> Path:
+        return unused_path(self.case, subject, self.format.value)
+
+    def follow_ending(self, text: str) -> None:
+        if (ending := Path(text).suffix.lower()) in FORMATS:
+            self.format.select(ending)
+
+    def change_ending(self, ending: str) -> None:
+        self.follow_choices()
+        if (path := self.place.path) and path.suffix.lower() in FORMATS:
+            self.place.set_path(path.with_suffix(ending))
+
+    def order(self) -> None:
+        out = self.destination()
+        if not out:
+            self.refuse("Name the report's file.")
+            return
+        if out.suffix.lower() not in FORMATS:
+            out = Path(f"{out}{self.format.value}")
+        analyst = self.analyst.text().strip()
+        remembered().setValue("analyst", analyst)
+        remembered().setValue("open_reports", self.then_open.isChecked())
+        self.then(ReportOrder(out, self.subject.value, analyst, self.links.isChecked(), self.then_open.isChecked()))
+
+
+class OriginalsForm(SubjectForm):
+    def __init__(
+        self,
+        parent: QWidget,
+        case: Case,
+        subjects: Subjects,
+        subject: int | None,
+        then: Callable[[Path, int | None], object],
+    ) -> None:
+        self.start_with(case, subjects, subject)
+        self.then = then
+        self.place = PathField("A new or empty folder", None)
+        fields = {"&Subject": self.subject, "New &folder": self.place}
+        super().__init__(parent, "Export originals", ORIGINALS, fields, "Export", self.order, "export-variant")
+        self.rows.insertRow(2, "", self.marked)
+        self.setMinimumWidth(700)
+        self.follow_choices()
+
+    def suggestion(self, subject: str) -> Path:
+        return unused_path(self.case, f"{subject} - originals", "")
+
+    def order(self) -> None:
+        folder = self.destination()
+        if not self.subjects.marked[self.subject.value]:
+            self.refuse("There is nothing to export. Mark some candidates as possible or unsure first.")
+        elif not folder:
+            self.refuse("Name a new folder.")
+        else:
+            self.then(folder, self.subject.value)
