@@ -1,16 +1,15 @@
 """How a report is laid out, whatever users wrote."""
 
 import re
-from functools import partial
+import sys
 
 import pytest
-import typst
 from PIL import Image
 from pypdf import PdfReader
 
 from app.pdf import to_pdf
-from faim_core import Case
-from tests.case.helpers import EVERYTHING, Page, contents, images, put, run_program, samples_of
+from faim_core import Cancelled, Case, FaimError
+from tests.case.helpers import EVERYTHING, Page, actions, contents, images, job_that, put, run_program, samples_of
 from tests.case.reports import page_texts, squeezed, text_of
 
 MARKUP = '#panic("x") *a* _b_ $x$ <b> @c // d /* `e` \\ ]) </style><script> &amp; {{ 7 }}'
@@ -63,15 +62,23 @@ def test_markup_stays_text_in_every_place(tmp_path, ending):
     assert [number for number in range(1, 8) if squeezed(f"{number}{MARKUP}") not in text] == []
 
 
-def test_other_scripts_keep_their_direction_and_no_character_is_lost_without_a_font(scene, monkeypatch):
-    monkeypatch.setattr(typst, "Fonts", partial(typst.Fonts, include_system_fonts=False))
-    scene.case.mark(scene.marked, "possible", "محمد علي\nΩμέγα Жук 张 😀", search=1)
+def test_other_scripts_keep_their_direction_and_no_character_is_lost_without_a_font(scene):
+    scene.case.mark(scene.marked, "possible", "محمد علي\nΩμέγα Жук \U0003fffd", search=1)  # Unicode has no such one
     written = scene.case.report(scene.root / "report.pdf")
     text = text_of(written.path)
-    assert "محمد" in text and "ΩμέγαЖук[U+5F20][U+1F600]" in text
+    assert "محمد" in text and "ΩμέγαЖук[U+3FFFD]" in text
     assert "no font" in written.warnings[0] and squeezed(written.warnings[0]) in text
     html = scene.case.report(scene.root / "report.html").path.read_text("utf-8")
-    assert 'dir="rtl">محمد علي<' in html and 'dir="ltr">Ωμέγα Жук 张 😀<' in html
+    assert 'dir="rtl">محمد علي<' in html and 'dir="ltr">Ωμέγα Жук \U0003fffd<' in html
+
+
+@pytest.mark.parametrize(("program", "error"), [("import time; time.sleep(600)", Cancelled), ("exit(9)", FaimError)])
+def test_a_layout_that_is_cancelled_or_fails_writes_and_logs_nothing(scene, monkeypatch, program, error):
+    monkeypatch.setattr("faim_core.case.report.pdf.TYPESETTER", [sys.executable, "-c", program])
+    job = job_that(lambda job: error is Cancelled and job.cancel(), "Laying out pages", occurrence=2)
+    with pytest.raises(error, match="cancelled|could not be laid out"):
+        scene.case.report(scene.root / "report.pdf", job=job)
+    assert not list(scene.root.glob("report*")) and "export" not in actions(scene.case)
 
 
 def test_a_case_without_searches_verdicts_or_times_says_so(empty, tmp_path):
@@ -105,7 +112,8 @@ def test_a_pdf_needs_no_qt_and_leaves_no_other_file(scene, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     program = "import sys, faim_core; faim_core.Case.open(sys.argv[1]).report(sys.argv[2]); print(*sys.modules)"
     loaded = run_program(program, scene.folder, scene.root / "report.pdf").stdout.split()
-    assert "typst" in loaded and not {"PySide6", "torch", "numba"} & set(loaded) and contents(tmp_path) == {}
+    assert "Samescar" in text_of(scene.root / "report.pdf") and contents(tmp_path) == {}
+    assert not {"PySide6", "torch", "numba", "typst"} & set(loaded)
 
 
 def test_a_program_that_lends_a_converter_still_gets_its_pdf(scene):

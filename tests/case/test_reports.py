@@ -20,7 +20,7 @@ from tests.case.helpers import (
     samples_of,
     tamper,
 )
-from tests.case.reports import squeezed, text_of
+from tests.case.reports import page_texts, squeezed, text_of
 
 MARKUP = '=HYPERLINK("x") <img src=x onerror=alert(1)> {{ 7 * 7 }}; Ünï'
 
@@ -138,3 +138,10 @@ def test_a_report_overwrites_nothing_else_and_stays_out_of_sources(faim, scene):
     assert "inside the case" in faim.fails("report", scene.folder, scene.folder / "r.csv")
     assert ".pdf, .html or .csv" in faim.fails("report", scene.folder, scene.root / "r.docx")
     assert (scene.root / "mine.csv").read_text() == "my work"
+
+
+def test_an_altered_original_is_said_so_on_the_first_page_and_to_the_caller(scene):
+    put(samples_of(2)[0], scene.marked.path)
+    written = scene.case.report(scene.root / "report.pdf", "Striped jumper")
+    assert written.warnings == ("An original has been altered or replaced in sighting 1.",)
+    assert squeezed(written.warnings[0]) in page_texts(written.path)[0]

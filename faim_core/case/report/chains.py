@@ -73,7 +73,7 @@ class ChainFigures:
         records = [record for record in self.images if record and self.account.reference_number(record)]
         alt = query_caption(route, chain, len(self.images))
         images = [self.album.copy(record, quarter).fitted(quarter, alt) for record in records[:MOST_TOGETHER]]
-        caption = f"{'All' if HOPS[route][0] == 'identity' else 'One of'} {len(self.images)} references"
+        caption = f"{'All' if HOPS[route][0] == 'identity' else 'One of'} {len(self.images)}\nreferences"
         return Figure(images, Text(caption), self.room.width) if images else self.masked(caption)
 
     def strip(self, route: str, chain: Chain) -> Strip:
@@ -85,9 +85,13 @@ class ChainFigures:
         return Strip(items, self.room.height, gap=0, overhang=HOP_WIDTH / 2 - 0.3)
 
 
+def feasibility_words(route: Route) -> str:
+    return f"{route.feasibility:.2f}" if route.feasibility >= 0.005 else "under 0.01"
+
+
 def empty_route_words(name: str, route: Route) -> str:
     if route.feasibility:
-        return f"Route {name} had feasibility {route.feasibility:.2f}, but its links have been erased."
+        return f"Route {name} had feasibility {feasibility_words(route)}, but its links have been erased."
     return f"Route {name} found no link."
 
 
@@ -103,7 +107,7 @@ def chain_blocks(db: Connection, account: Account, ranked: Ranked, album: Album)
     figures = ChainFigures(db, account, ranked, album, Room(min(width, TALLEST * 0.6), TALLEST))
     cells = []
     for name, route in routes.items():
-        title = Text(f"Route {name}, feasibility {route.feasibility:.2f}\n{ROUTE_TITLES[name]}", "small")
+        title = Text(f"Route {name}, feasibility {feasibility_words(route)}\n{ROUTE_TITLES[name]}", "small")
         cells.append(Stack([title, figures.strip(name, ranked.result.chains_to_show(name)[0])]))
     widths = [len(HOPS[name]) * (width + HOP_WIDTH) + width + GAP for name in routes]
     return [Columns([each / WIDTH for each in widths], cells, divided=True), *remarks]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -57,14 +58,20 @@ class Account:
     privacy: Privacy
     rankings: Rankings
 
-    @property
-    def latest(self) -> Searched:
-        return self.searches[self.subject.latest_search.id]
-
     @cached_property
     def numbers(self) -> dict[str, int]:
         """The number of each frame's sighting, by its key."""
         return {frame.key: sighting.number for sighting in self.sightings for frame in sighting.frames}
+
+    def search_warnings(self, number: int) -> list[str]:
+        """A search numbers its own pictures, which may not be as the report numbers the subject's."""
+        search = self.searches[number]
+        warnings = []
+        for warning in search.warnings:
+            place = re.match(r"Query picture( \d+)?:", warning)
+            reference = place and self.reference_number(search.made.images[int(place[1] or 1) - 1])
+            warnings.append(f"Search {number}: {warning}" + (f" (Reference {reference}.)" if reference else ""))
+        return warnings
 
     def reference_number(self, record: QueryRecord | None) -> int | None:
         return list(self.references).index(record.key) + 1 if record and record.key in self.references else None

@@ -7,7 +7,7 @@ from faim_core.case.report.album import Album
 from faim_core.case.report.appendix import appendix_blocks, signatures
 from faim_core.case.report.blocks import Block, Document, Text, heading
 from faim_core.case.report.contents import Account, Contents
-from faim_core.case.report.evidence import Evidence, evidence_block, gather_evidence
+from faim_core.case.report.evidence import Evidence, evidence_block, gather_evidence, original_warnings
 from faim_core.case.report.phrases import moment, shortened
 from faim_core.case.report.summary import CAUTION, case_facts, reference_strip, subjects_table, summary_blocks
 from faim_core.case.report.timeline import timeline_blocks
@@ -41,9 +41,13 @@ def first_blocks(contents: Contents, analyst: str, album: Album) -> list[Block]:
 
 
 def compose(db: Connection, contents: Contents, analyst: str, job: Job) -> Document:
+    """This adds to `contents.warnings` what it finds of the originals."""
     album = Album(db, job)
     accounts = contents.accounts
     evidence = [gather_evidence(db, account, job) for account in accounts]
+    for account, everything in zip(accounts, evidence):
+        whose = f" of {account.subject.label}" if len(accounts) > 1 else ""
+        contents.warnings += [f"{warning}{whose}." for warning in original_warnings(everything)]
     parts = first_blocks(contents, analyst, album)
     for account, everything in zip(accounts, evidence):
         whose = ""

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from typing import cast
 
 from faim_core.case.paths import stored_path
+from faim_core.case.records.crops import ORIGINAL_WARNINGS
 from faim_core.case.records.moments import looks_unset
 from faim_core.case.records.results import Result
 from faim_core.case.records.time_sources import time_source_words
@@ -17,7 +20,7 @@ from faim_core.case.report.album import Album, Room
 from faim_core.case.report.blocks import WIDTH, Block, Columns, Group, Stack, Style, Text
 from faim_core.case.report.chains import chain_blocks, first_reference
 from faim_core.case.report.contents import Account, frame_warnings
-from faim_core.case.report.phrases import box_words, clock_words, limit_words, moment, standing_words
+from faim_core.case.report.phrases import FAULTS, box_words, clock_words, limit_words, moment, standing_words
 from faim_core.case.report.rankings import Ranked
 from faim_core.case.report.sightings import Sighting
 from faim_core.case.store.sql import Connection
@@ -66,11 +69,7 @@ def gather_evidence(db: Connection, account: Account, job: Job) -> list[Evidence
         ranked = rankings[sighting.number]
         about_frames = {frame.key: frame_warnings(db, frame) for frame in sighting.frames}
         searches = [verdict.search for verdict in sighting.verdicts] + ([ranked.search] if ranked else [])
-        warnings = [
-            f"Search {number}: {warning}"
-            for number in sorted(set(searches))
-            for warning in account.searches[number].warnings
-        ]
+        warnings = [warning for number in sorted(set(searches)) for warning in account.search_warnings(number)]
         warnings += file_warnings(sighting, about_frames)
         if sighting.keys & account.shared:
             warnings.append(SHARED)
@@ -78,6 +77,15 @@ def gather_evidence(db: Connection, account: Account, job: Job) -> list[Evidence
             warnings.append(UNSET_CLOCK)
         gathered.append(Evidence(sighting, ranked, about_frames, warnings))
     return gathered
+
+
+def original_warnings(everything: list[Evidence]) -> Iterator[str]:
+    """For the first page."""
+    for state, words in FAULTS.items():
+        warning = ORIGINAL_WARNINGS[state]
+        numbers = [each.sighting.number for each in everything if warning in chain(*each.about_frames.values())]
+        if numbers:
+            yield f"An original {words} in sighting {', '.join(map(str, numbers))}"
 
 
 def file_warnings(sighting: Sighting, about_frames: dict[str, list[str]]) -> list[str]:

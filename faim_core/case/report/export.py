@@ -74,7 +74,7 @@ def lay_out(db: Connection, contents: Contents, format: str, order: Order, job: 
         return order.to_pdf(write_html(document))
     from faim_core.case.report.pdf import write_pdf
 
-    data, warnings = write_pdf(document)
+    data, warnings = write_pdf(document, job)
     contents.warnings += warnings
     return data
 

@@ -18,6 +18,7 @@ from faim_core.case.records.originals import origin_warnings, paths_for
 from faim_core.case.records.subjects import SubjectSearches, find_subject, list_subjects
 from faim_core.case.records.verdicts import current_verdicts
 from faim_core.case.report.leaving import check_place, count_erasures, log_export, until_unerased
+from faim_core.case.report.phrases import FAULTS
 from faim_core.case.report.sightings import Sighting, kept_sightings
 from faim_core.case.report.spreadsheet import Cells, crop_cells, table_bytes
 from faim_core.case.store.sql import Connection
@@ -32,7 +33,6 @@ COLUMNS = [
     *["subject", "sighting", "verdicts", "file", "sha256", "original", "path", "frame", "box"],
     *["camera", "time", "camera_time", "clock_offset", "clock_zone", "time_source", "warnings"],
 ]
-NOT_COPIED = {"offline": "it is missing or offline", "altered": "it has been altered or replaced"}
 NOT_LOGGED = "This export is not logged, because the case is read-only."
 SHOWS_OTHERS = "Some originals are whole pictures around the person, and may show other people."
 UNPORTABLE = re.compile(r"[^\w .,+=@#()-]")  # some file system, or the list of sums, cannot hold these
@@ -127,7 +127,7 @@ def fill(folder: Path, everything: list[Wanted], job: Job) -> tuple[int, dict[st
         rows.append(list_row(wanted, original, copies.get(sha256)))
     if not copies:
         path, original = next(iter(left_out.items()))
-        raise FaimError(f"No original could be copied. The first is {path}, and {NOT_COPIED[original]}.")
+        raise FaimError(f"No original could be copied. The first is {path}, and it {FAULTS[original]}.")
     (folder / LIST).write_bytes(table_bytes(COLUMNS, rows))
     (folder / SUMS).write_bytes("".join(f"{sha256}  {name}\n" for sha256, name in copies.items()).encode())
     return len(copies), left_out
@@ -156,7 +156,7 @@ def export_once(case: CaseFolder, out: Path, wanted_subject: str | int | None, j
     for part in list(unfinished.iterdir()):
         part.rename(out / part.name)
     unfinished.rmdir()
-    warnings = [f"{path} was not copied: {NOT_COPIED[original]}." for path, original in left_out.items()]
+    warnings = [f"{path} was not copied: it {FAULTS[original]}." for path, original in left_out.items()]
     if any(wanted.crop.box for wanted in everything):
         warnings.append(SHOWS_OTHERS)
     if case.read_only:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from datetime import timedelta
 
-from faim_core.case.records.crops import Crop
+from faim_core.case.records.crops import Crop, Original
 from faim_core.case.records.keys import Box
 from faim_core.case.records.settings import Filter
 from faim_core.case.report.sightings import Sighting
 from faim_core.text import counted
 
+FAULTS: dict[Original, str] = {"altered": "has been altered or replaced", "offline": "is missing or offline"}
 STANDINGS = {"possible": "Possible", "unsure": "Unsure", "disputed": "Reviewers differ"}
 
 

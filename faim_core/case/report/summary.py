@@ -101,10 +101,9 @@ def sighting_row(evidence: Evidence, album: Album) -> list[Block]:
 
 
 def summary_blocks(account: Account, everything: list[Evidence], album: Album) -> list[Block]:
-    latest = account.latest
     summary: list[Block] = [blocks.heading("Summary", 2), Text(found_words(account))]
     summary += [Text(" ".join(lines))] if (lines := review_lines(account)) else []
-    summary += blocks.warnings([f"Search {latest.made.search}: {warning}" for warning in latest.warnings])
+    summary += blocks.warnings(account.search_warnings(account.subject.latest_search.id))
     if everything:
         titles = [Text(title, "quiet") for title in ("No.", "", "Time", "Camera", "Frames", "Strength", "Verdict")]
         rows = [sighting_row(evidence, album) for evidence in everything]
