@@ -1,4 +1,4 @@
-"""Use an installed FAIM as a new user does: open the sample case in the window, click a crop, and run a command.
+"""Use an installed FAIM as a new user does: open the sample case in the window, search for a crop, and run a command.
 
 Run it with `python -I`, in an environment that has FAIM and nothing else.
 """
@@ -47,6 +47,7 @@ def main(home: Path) -> None:
     assert page.state.status.crops == 600
     wait(lambda: grid.crops.at(0).tile)
     QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.visualRect(grid.crops.index(0)).center())
+    QTest.keyClick(grid, Qt.Key.Key_Return)
     wait(lambda: page.subject.search)
     results = page.subject.search.results
     assert all(any(result.routes[route].chains for result in results) for route in "ABC")

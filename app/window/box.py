@@ -6,12 +6,14 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from app.window.images import draw_fitted, fitted, to_image
 from app.window.widgets import button, fill, label
 from faim_core.case.records.keys import Box
+from faim_core.case.records.subjects import LONGEST_NAME
 from faim_core.case.search.query import Still
+from faim_core.text import printable
 
 HINT = "Drag a box round the person, from head to feet. If the picture is already such a crop, just search."
 SMALLEST = 4  # pixels; a smaller box is a slip of the hand
@@ -65,19 +67,31 @@ class Canvas(QWidget):
 
 
 class BoxDialog(QDialog):
-    """`then` gets the box, if one was drawn, and whether the still shows the subject that is open."""
+    """`then` gets the box, if one was drawn, and a new subject's name, which may be empty. None is the open subject."""
 
     def __init__(
-        self, parent: QWidget, still: Still, may_add: bool, then: Callable[[Box | None, bool], object]
+        self,
+        parent: QWidget,
+        still: Still,
+        open_subject: str | None,
+        is_same: bool,
+        then: Callable[[Box | None, str | None], object],
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Who is sought?")
         self.canvas = Canvas(still)
-        self.same = QCheckBox("This is the subject of the current query")
+        self.name = QLineEdit(maxLength=LONGEST_NAME, placeholderText="Name the subject, such as: Striped jumper")
+        self.name.setAccessibleName("The subject's name")
+        short = self.fontMetrics().elidedText(printable(open_subject or ""), Qt.TextElideMode.ElideRight, 200)
+        self.same = QCheckBox(f"This is another picture of {short.replace('&', '&&')}")
+        self.same.toggled.connect(self.name.setDisabled)
+        self.same.setChecked(is_same)
         self.search = button("Search", self.accept, "primary")
-        foot = fill(QHBoxLayout(), self.same, None, button("Cancel", self.reject), self.search)
+        foot = fill(QHBoxLayout(), self.name, self.same, button("Cancel", self.reject), self.search, grow=self.name)
         fill(QVBoxLayout(self), label(HINT), self.canvas, foot, grow=self.canvas)
-        self.same.setVisible(may_add)
+        self.same.setVisible(bool(open_subject))
         self.search.setDefault(True)
-        self.accepted.connect(lambda: then(self.canvas.box, self.same.isChecked()))
+        self.accepted.connect(
+            lambda: then(self.canvas.box, None if self.same.isChecked() else self.name.text().strip())
+        )
         self.resize(960, 660)

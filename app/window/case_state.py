@@ -168,12 +168,16 @@ class CaseState(QObject):
         self.indexing_changed.emit()
         self.catch_up()
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """Verdicts and confirmed changes go on in the background. All else is cancelled."""
         self.reload_timer.stop()
         self.poll_timer.stop()
         if self.indexing:
             self.indexing.abandon()
         for worker in self.workers:
             worker.stop()
+
+    def wait(self) -> None:
+        """Any thread may call this, after `stop`."""
         for worker in self.workers:
-            worker.close()
+            worker.wait()

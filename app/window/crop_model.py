@@ -20,15 +20,19 @@ from faim_core.text import printable
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROLES = (Role.DisplayRole, Role.ToolTipRole, Role.UserRole)
-KEPT = 3000  # thumbnails in memory
-TALLEST = 128  # pixels
+LARGEST = 320  # pixels that a tile's picture can be tall
+KEPT = 1500  # thumbnails in memory
+ENLARGED = 160  # pixels; taller tiles are drawn from the originals, since thumbnails would be blurred
 
 
 class Tile(NamedTuple):
     """What is said on and under one thumbnail."""
 
     crop: Crop
-    headlines: Sequence[str] = ()
+    headline: str = ""
+    is_faint: bool = False  # whether the headline is
+    verdict: str | None = None
+    note: str = ""
     badge: str = ""  # in its corner
     flags: Sequence[str] = ()  # short warnings across its foot
     remarks: Sequence[str] = ()  # for its tooltip
@@ -52,14 +56,18 @@ class CropModel(QStringListModel):
     Its base class counts rows without calling Python, which keeps a layout of 200,000 of them quick.
     """
 
+    divider: int | None = None  # the row that is a line across the grid, and no crop
+    divider_text = ""
+
     def __init__(self, state: CaseState, check_originals: bool) -> None:
         """With `check_originals`, each file is read and hashed. Without, it is as the case last found it."""
         super().__init__()
         self.case = state.case
         self.check_originals = check_originals
+        self.tallest: int | None = None  # that an original is scaled to; None where thumbnails serve
         self.reader = state.worker()
         self.numbers: list[int] = []
-        self.tiles: list[Tile] = []  # one a row, if they were given
+        self.tiles: list[Tile | None] = []  # one a row, if they were given
         self.loaded: OrderedDict[int, Loaded] = OrderedDict()
         self.lacking: set[int] = set()
         self.unplugged: list[str] = []  # the sources that are offline
@@ -74,15 +82,21 @@ class CropModel(QStringListModel):
             self.unplugged = unplugged
             self.forget()
 
+    def fit(self, tall: int) -> None:
+        """Read pictures that suit tiles of that height."""
+        tallest = 2 * tall if self.check_originals else LARGEST if tall > ENLARGED else None
+        if tallest != self.tallest:
+            self.tallest = tallest
+            self.forget()
+
     def is_offline(self, crop: Crop) -> bool:
         return crop.state == "missing" or any(within(str(crop.path), source) for source in self.unplugged)
 
-    def show(self, numbers: list[int], tiles: list[Tile] | None = None) -> None:
+    def show(self, numbers: list[int]) -> None:
         """A list that only grew keeps its scroll position and its selection."""
         if numbers[: len(self.numbers)] != self.numbers:
             self.removeRows(0, len(self.numbers))
         self.numbers = numbers
-        self.tiles = tiles or []
         self.insertRows(self.rowCount(), len(numbers) - self.rowCount())
         self.repaint()
 
@@ -104,11 +118,12 @@ class CropModel(QStringListModel):
     def load(self, numbers: set[int], job: Job) -> dict[int, Loaded]:
         """This runs in the reader's thread."""
         found = dict.fromkeys(numbers, NOTHING)
-        jpegs = {} if self.check_originals else self.case.thumbnails(numbers)
+        tallest = self.tallest
+        jpegs = {} if tallest else self.case.thumbnails(numbers)
         for crop in self.case.crops(numbers):
-            if self.check_originals:
+            if tallest:
                 job.step("Reading crops")
-                read = read_crop(self.case, crop, TALLEST)
+                read = read_crop(self.case, crop, tallest)
                 found[crop.id] = Loaded(Tile(crop, flags=read.flags, remarks=read.warnings), read.image)
             else:
                 tile = Tile(crop, flags=["offline"] if self.is_offline(crop) else [])
@@ -131,9 +146,12 @@ class CropModel(QStringListModel):
         return Loaded(self.tiles[row], loaded.image) if self.tiles else loaded
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole and index.row() == self.divider:
+            return self.divider_text
         tile = self.at(index.row()).tile if role in ROLES and index.isValid() else None
         if not tile:
             return None
         if role == Role.DisplayRole:  # a screen reader speaks this
-            return "\n".join([*tile.headlines, *tile.details, tile.badge, *tile.flags])
-        return crop_tooltip(tile.crop, *tile.remarks) if role == Role.ToolTipRole else tile.crop
+            return "\n".join([tile.headline, tile.verdict or "", *tile.details, tile.badge, *tile.flags])
+        remarks = [*tile.remarks, tile.verdict and f"Marked {tile.verdict}", tile.note and f"Your note: {tile.note}"]
+        return crop_tooltip(tile.crop, *filter(None, remarks)) if role == Role.ToolTipRole else tile.crop

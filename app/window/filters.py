@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QSignalBlocker, Signal
+from PySide6.QtCore import QDateTime, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDateTimeEdit, QHBoxLayout, QVBoxLayout, QWidget
 
 from app.window.case_state import CaseState, Contents
@@ -12,12 +12,15 @@ from app.window.widgets import Choice, fill, label, tooltip
 from faim_core.case.records.settings import Filter
 
 MINUTE = "yyyy-MM-dd HH:mm"
+TIMED = "By each camera's corrected clock. Crops without a time are left out."
+NO_TIMES = "No crop of this case has a time."
 ALL_SOURCES: dict[str | None, str] = {None: "All sources"}
 ALL_CAMERAS: dict[str | None, str] = {None: "All cameras"}
 
 
 class FilterBar(QWidget):
     changed = Signal(object)  # a Filter, when the user changes it
+    done = Signal()  # the keyboard can go back to the tiles
 
     def __init__(self, state: CaseState, *extras: QWidget) -> None:
         super().__init__()
@@ -25,13 +28,14 @@ class FilterBar(QWidget):
         self.source = Choice("Source", ALL_SOURCES, self.announce)
         self.camera = Choice("Camera", ALL_CAMERAS, self.announce)
         self.timed = QCheckBox("Limit time")
-        self.timed.setToolTip(tooltip("By each camera's corrected clock. Crops without a time are left out."))
+        self.timed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.timed.clicked.connect(self.announce)
         self.start = self.time_field("From")
         self.end = self.time_field("Until")
         self.period = QWidget()
         fill(QHBoxLayout(self.period), label("From"), self.start, label("until"), self.end, None, margin=0)
         self.period.hide()
+        self.source.hide()
         row = fill(QHBoxLayout(), self.source, self.camera, self.timed, None, *extras)
         fill(QVBoxLayout(self), row, self.period, margin=6)
         state.contents_changed.connect(self.show_contents)
@@ -42,6 +46,7 @@ class FilterBar(QWidget):
         field.setKeyboardTracking(False)
         field.setAccessibleName(name)
         field.dateTimeChanged.connect(self.announce)
+        field.lineEdit().returnPressed.connect(self.done)
         return field
 
     @property
@@ -69,6 +74,7 @@ class FilterBar(QWidget):
             if value and value not in choice.options:
                 choice.offer(choice.options | {value: value})
             choice.select(value)
+        self.source.setVisible(len(self.source.options) > 2 or bool(only.source))
         self.timed.setChecked(bool(only.start or only.end))
         self.set_period(only.start, only.end)
         self.period.setVisible(self.timed.isChecked())
@@ -77,5 +83,8 @@ class FilterBar(QWidget):
         self.source.offer(ALL_SOURCES | {source.path: Path(source.path).name for source in self.state.sources})
         self.camera.offer(ALL_CAMERAS | {name: name for name in self.state.cameras})
         days = [day for _, day in contents.coverage if day]
+        self.source.setVisible(len(self.source.options) > 2 or bool(self.source.value))
+        self.timed.setEnabled(bool(days) or self.timed.isChecked())
+        self.timed.setToolTip(tooltip(TIMED if days else NO_TIMES))
         if days and not self.timed.isChecked():
             self.set_period(f"{min(days)} 00:00", f"{max(days)} 23:59")

@@ -1,86 +1,34 @@
-"""Virtual grids of thumbnails: the gallery, the results, and a sighting's crops."""
+"""Virtual grids of thumbnails: the gallery, the candidates, and a sighting's frames."""
 
 from __future__ import annotations
 
-from PySide6.QtCore import QModelIndex, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QKeyEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from collections.abc import Callable
 
-from app.window.case_state import CaseState
-from app.window.crop_model import CropModel, Index, Role, Tile
-from app.window.images import draw_fitted, draw_flags, draw_lines
-from app.window.theme import colours
+from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QListView, QSlider
 
-CAPTIONED = 100  # pixels; tiles that are less tall have no caption
+from app.window.crop_model import LARGEST, CropModel, Role
+from app.window.theme import colours, remembered
+from app.window.tiles import TilePainter
+from app.window.widgets import slider
 
-
-class TilePainter(QStyledItemDelegate):
-    def __init__(self, grid: Grid, headlines: int) -> None:
-        super().__init__(grid)
-        self.crops = grid.crops
-        self.headlines = headlines
-        self.metrics = grid.fontMetrics()
-        self.tall = 128
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        if self.tall < CAPTIONED:
-            return QSize(max(self.tall // 2, self.metrics.horizontalAdvance("altered")) + 8, self.tall + 10)
-        width = max(self.metrics.horizontalAdvance("2000-00-00 00:00") + 2, self.tall * 5 // 9)
-        return QSize(width, self.tall + 12 + (2 + self.headlines) * self.metrics.height())
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        painter.save()
-        box = option.rect.adjusted(1, 1, -1, -1)
-        selected = option.state & QStyle.StateFlag.State_Selected
-        if selected or option.state & QStyle.StateFlag.State_MouseOver:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(colours["accent"], 2) if selected else Qt.PenStyle.NoPen)
-            painter.setBrush(colours["chosen"])
-            painter.drawRoundedRect(box, 5, 5)
-        loaded = self.crops.at(index.row())
-        picture = QRect(box.x() + 3, box.y() + 4, box.width() - 6, self.tall)
-        draw_fitted(painter, picture, loaded.image)
-        if loaded.tile:
-            self.paint_words(painter, loaded.tile, option.font, picture.adjusted(-3, 0, 3, 0))
-        painter.restore()
-
-    def paint_words(self, painter: QPainter, tile: Tile, font: QFont, picture: QRect) -> None:
-        small = QFont(font)
-        small.setPointSizeF(font.pointSizeF() - 1)
-        painter.setFont(small)
-        draw_flags(painter, tile.flags, picture)
-        if self.tall < CAPTIONED:
-            return
-        if tile.badge:
-            corner = QRect(0, picture.y(), self.metrics.horizontalAdvance(tile.badge) + 4, self.metrics.height())
-            corner.moveRight(picture.right() - 3)
-            painter.fillRect(corner, colours["window"])
-            painter.setPen(colours["text"])
-            draw_lines(painter, [tile.badge], corner)
-        caption = QRect(picture.x(), picture.bottom() + 3, picture.width(), 0)
-        painter.setPen(colours["quiet"])
-        draw_lines(painter, tile.details, caption.translated(0, self.headlines * self.metrics.height()))
-        bold = QFont(font)
-        bold.setBold(True)
-        painter.setFont(bold)
-        painter.setPen(colours["text"])
-        draw_lines(painter, tile.headlines, caption)
+SIZE_STEP = 32
+SIDEWAYS = {QListView.CursorAction.MoveLeft: -1, QListView.CursorAction.MoveRight: 1}
 
 
 class Grid(QListView):
     """`placeholder` says what to do while the grid is empty."""
 
-    picked = Signal(object)  # a crop, by a click or by Enter
+    opened = Signal(object)  # a crop, by a double click or by Enter
     menu_wanted = Signal(object, QPoint)
 
-    def __init__(
-        self, state: CaseState, name: str, placeholder: str = "", headlines: int = 0, check_originals: bool = False
-    ) -> None:
+    def __init__(self, crops: CropModel, name: str, placeholder: str = "", headed: bool = False) -> None:
         super().__init__()
         self.placeholder = placeholder
-        self.crops = CropModel(state, check_originals)
-        self.tile_painter = TilePainter(self, headlines)
-        self.setModel(self.crops)
+        self.crops = crops
+        self.tile_painter = TilePainter(self, headed)
+        self.setModel(crops)
         self.setItemDelegate(self.tile_painter)
         self.setAccessibleName(name)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
@@ -93,12 +41,12 @@ class Grid(QListView):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.clicked.connect(self.pick)
+        self.doubleClicked.connect(self.open)
         self.customContextMenuRequested.connect(self.ask_for_menu)
 
-    def pick(self, index: QModelIndex) -> None:
+    def open(self, index: QModelIndex) -> None:
         if crop := index.data(Role.UserRole):
-            self.picked.emit(crop)
+            self.opened.emit(crop)
 
     def ask_for_menu(self, point: QPoint) -> None:
         if crop := self.indexAt(point).data(Role.UserRole):
@@ -106,14 +54,38 @@ class Grid(QListView):
 
     def resize_tiles(self, tall: int) -> None:
         self.tile_painter.tall = tall
-        self.reset()
+        self.crops.fit(tall)
+        self.scheduleDelayedItemsLayout()
+
+    def size_slider(self, setting: str, smallest: int) -> QSlider:
+        """A slider for the size of its tiles, which is remembered under that name."""
+
+        def resize(tall: int) -> None:
+            remembered().setValue(setting, tall)
+            self.resize_tiles(tall)
+
+        control = slider("Tile size", smallest, LARGEST, resize, int(str(remembered().value(setting, 128))))
+        control.setSingleStep(SIZE_STEP)
+        self.resize_tiles(control.value())
+        return control
+
+    def on_selection(self, react: Callable[[], object]) -> None:
+        self.selectionModel().selectionChanged.connect(lambda *_: react())
 
     def keyboardSearch(self, search: str) -> None:
         """Typing must not jump to a caption: that would read every crop."""
 
+    def moveCursor(self, action: QListView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Left and right go on past the end of a row."""
+        if action not in SIDEWAYS:
+            return super().moveCursor(action, modifiers)
+        row = self.currentIndex().row() + SIDEWAYS[action]
+        index = self.crops.index(row + SIDEWAYS[action] if row == self.crops.divider else row)
+        return index if index.isValid() else self.currentIndex()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.pick(self.currentIndex())
+            self.open(self.currentIndex())
         else:
             super().keyPressEvent(event)
 

@@ -113,14 +113,19 @@ class Worker(QObject):
         self.failed.emit(for_window(explain(error)))
 
     def stop(self) -> None:
-        """Cancel all but the essential work. Nothing calls back after this."""
+        """Cancel all but the essential work. Nothing calls back after this, but a failure of that work is said."""
         self.closed = True
         for request in self.requests:
+            request.then = ignore
+            request.otherwise = ignore
             if not request.essential:
                 request.job.cancel()
-        self.requests = []
+        self.requests = [request for request in self.requests if request.essential]
+
+    def wait(self) -> None:
+        """Any thread may call this, after `stop`. It returns when the worker's thread has ended."""
+        self.pool.shutdown()
 
     def close(self) -> None:
-        """Stop, and wait for the thread to end."""
         self.stop()
-        self.pool.shutdown()
+        self.wait()

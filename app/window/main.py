@@ -50,8 +50,9 @@ class MainWindow(QMainWindow):
         self.workspace: Workspace | None = None
         self.set_theme(str(remembered().value("theme", "light")))
         self.banner: Notice = Notice(button("Dismiss", lambda: self.banner.hide()), "banner")
-        self.news: Notice = Notice(button("Dismiss", lambda: self.news.hide()))
+        self.news: Notice = Notice(button("Dismiss", lambda: self.news.hide()), "info")
         self.opener = Worker(self)
+        self.closer = Worker(self)
         self.start = StartPage()
         self.pages = QStackedWidget()
         self.pages.addWidget(self.start)
@@ -72,6 +73,8 @@ class MainWindow(QMainWindow):
     def set_theme(self, name: str) -> None:
         remembered().setValue("theme", name)
         self.setStyleSheet(apply_theme(name))
+        if self.workspace:
+            self.workspace.panel.review.draw_icons()
 
     def new_case(self) -> None:
         dialogs.present(NewCase(self, self.open_case))
@@ -95,32 +98,34 @@ class MainWindow(QMainWindow):
         page.state.failed.connect(self.banner.say)
         page.state.said.connect(self.news.say)
         page.subject.started.connect(self.banner.hide)
+        page.changed.connect(self.menus.enable)
         self.pages.setCurrentIndex(self.pages.addWidget(page))
         self.setWindowTitle(printable(" — ".join(filter(None, [case.name, case.reference, "FAIM"]))))
-        self.menus.enable_for(page)
+        self.menus.enable()
         self.banner.say(opened.problem)
         if is_sample(case) and not page.state.read_only:
-            page.subject.refine(clothes="changed")
-            page.query.show_query()
+            page.subject.first_clothes = "changed"
             page.state.start_indexing(IndexFolders((SAMPLE_GALLERY,)))
 
     def close_case(self) -> None:
+        """Verdicts and case actions in hand are finished out of sight."""
         self.banner.hide()
         self.news.hide()
-        if self.workspace:
-            self.workspace.finish()
-            self.pages.removeWidget(self.workspace)
-            self.workspace.deleteLater()
+        if page := self.workspace:
+            page.finish()
+            self.pages.removeWidget(page)
+            self.closer.enqueue(lambda _: page.state.wait(), lambda _: page.deleteLater())
             self.workspace = None
-        self.menus.enable_for(None)
+        self.menus.enable()
         self.start.list_recent()
         self.setWindowTitle("FAIM")
 
     def closeEvent(self, event: QCloseEvent) -> None:
         remembered().setValue("geometry", self.saveGeometry())
-        self.hide()  # verdicts and case actions in hand are finished out of sight
+        self.hide()
         self.close_case()
         for form in self.findChildren(NewCase):
             form.reject()
         self.opener.close()
+        self.closer.close()
         event.accept()

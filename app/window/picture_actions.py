@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QPoint, QUrl
+from PySide6.QtCore import QObject, QPoint, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -13,16 +13,22 @@ from app.window.actions.erasing import ErasureActions
 from app.window.compare import Compare, Side
 from app.window.images import read_crop, to_image
 from app.window.search_request import Shown
-from app.window.subject_state import SubjectState
-from app.window.widgets import popup_menu, when
+from app.window.subjects.review import Review
+from app.window.widgets import popup_menu, still_flags, when
 from faim_core.case.search.query import Still
 
+THUMBNAIL = "Its original was out of reach, so this is the case's thumbnail."
 
-class PictureActions:
-    def __init__(self, page: QWidget, subject: SubjectState, erasing: ErasureActions) -> None:
+
+class PictureActions(QObject):
+    frames_wanted = Signal(object)  # a Candidate
+
+    def __init__(self, page: QWidget, review: Review, erasing: ErasureActions) -> None:
+        super().__init__(page)
         self.page = page
-        self.subject = subject
-        self.state = subject.state
+        self.review = review
+        self.subject = review.subject
+        self.state = review.subject.state
         self.erasing = erasing
         self.reader = self.state.worker()
         self.held: Shown | None = None  # the first of two to compare
@@ -35,8 +41,16 @@ class PictureActions:
     def hold(self, picture: Shown) -> None:
         self.held = picture
 
-    def show_menu(self, picture: Shown, point: QPoint) -> None:
+    def may_join_query(self, picture: Shown) -> bool:
+        query = self.subject.query
+        is_new = all(still.key != picture.key for still in query)
+        return bool(query) and is_new and not (self.state.read_only or self.review.is_excluded(picture.key))
+
+    def show_menu(self, picture: Shown, point: QPoint, first: Mapping[str, Callable[[], object]] | None = None) -> None:
+        """`first` are entries that belong to the place where the picture is shown."""
         menu = popup_menu(self.page)
+        for text, action in (first or {}).items():
+            menu.addAction(text, action)
         query = self.subject.query
         in_query = next((still for still in query if still.key == picture.key), None)
         if not self.state.read_only:
@@ -57,10 +71,11 @@ class PictureActions:
         subject = self.subject
         menu.addAction("Search for this person", lambda: subject.begin(picture))
         if subject.query and not in_query:
-            menu.addAction("Add to the query", lambda: subject.refine(add=picture))
+            add = menu.addAction("Add to the subject's pictures", lambda: subject.refine(add=picture))
+            add.setEnabled(self.may_join_query(picture))
             menu.addAction("Reject as a link", lambda: subject.refine(reject=picture))
         if in_query and len(subject.query) > 1:
-            menu.addAction("Remove from the query", lambda: subject.refine(remove=in_query))
+            menu.addAction("Remove from the subject's pictures", lambda: subject.refine(remove=in_query))
 
     def compare_with_query(self, picture: Shown) -> None:
         self.compare(self.subject.query, picture)
@@ -75,9 +90,9 @@ class PictureActions:
     def side(self, picture: Shown) -> Side:
         """This runs in the reader's thread. A crop is read again, since its time or path may have been corrected."""
         if isinstance(picture, Still):
-            warning = "Its original was out of reach, so this is the case's thumbnail." if picture.is_thumbnail else ""
-            return Side(f"{picture.path.name}, query", to_image(picture.pixels), warning)
+            warnings = [THUMBNAIL] if picture.is_thumbnail else []
+            return Side(f"{picture.path.name}, query", to_image(picture.pixels), still_flags(picture), warnings)
         crop = next(iter(self.state.case.crops([picture.key])), picture)
         read = read_crop(self.state.case, crop)
         name = ", ".join(filter(None, [crop.path.name, crop.camera, when(crop)]))
-        return Side(name, read.image, " ".join(read.warnings))
+        return Side(name, read.image, read.flags, read.warnings)

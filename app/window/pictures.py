@@ -45,6 +45,7 @@ class Picture(QAbstractButton):
         self.flags: list[str] = []
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(30, 70)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
 
     def sizeHint(self) -> QSize:
@@ -65,7 +66,7 @@ class Picture(QAbstractButton):
             font = painter.font()
             font.setPointSizeF(font.pointSizeF() - 1)
             painter.setFont(font)
-            box = self.rect().adjusted(0, 0, 0, -painter.fontMetrics().height() * len(self.caption) - 1)
+            box = self.rect().adjusted(0, 0, 0, -painter.fontMetrics().height() * len(self.caption) - 4)
             for image, cell in zip(self.images, cells(box, len(self.images))):
                 draw_fitted(painter, cell, image)
             draw_flags(painter, self.flags, box)
@@ -82,6 +83,7 @@ class Hop(QAbstractButton):
         self.similarity = 0.0
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("clothes") + 6)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(
             tooltip(f"Similarity of {self.name}, from 0 (as strangers are) to 1.", "Click to compare the two.")

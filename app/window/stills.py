@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from app.window import dialogs
 from app.window.actions.sources import SourceActions
 from app.window.box import BoxDialog
-from app.window.subject_state import SubjectState
+from app.window.subjects.state import SubjectState
 from faim_core.case.records.keys import Box
 from faim_core.case.search.query import Still
 
@@ -33,11 +33,12 @@ class StillActions:
         self.sources = sources
         self.reader = self.state.worker()
 
-    def choose(self) -> None:
-        dialogs.choose_file(self.page, "Choose a picture of the person sought", dialogs.IMAGES, self.take_file)
+    def choose(self, same_subject: bool = False) -> None:
+        title = "Choose a picture of the person sought"
+        dialogs.choose_file(self.page, title, dialogs.IMAGES, lambda path: self.take_file(path, same_subject))
 
-    def take_file(self, path: Path) -> None:
-        self.reader.submit(lambda _: Still.open(path), self.ask_for_box)
+    def take_file(self, path: Path, same_subject: bool = False) -> None:
+        self.reader.submit(lambda _: Still.open(path), lambda still: self.ask_for_box(still, same_subject))
 
     def take(self, data: QMimeData) -> None:
         """What was dropped or pasted: folders to index, or a still."""
@@ -55,11 +56,12 @@ class StillActions:
         else:
             self.state.failed.emit("There is no picture or folder to take. Copy a picture first.")
 
-    def ask_for_box(self, still: Still) -> None:
-        def cut(box: Box | None, same_subject: bool) -> None:
+    def ask_for_box(self, still: Still, same_subject: bool = False) -> None:
+        def cut(box: Box | None, name: str | None) -> None:
             self.reader.submit(
                 lambda _: Still.from_bytes(still.path, still.data, box),
-                lambda boxed: self.subject.refine(add=boxed) if same_subject else self.subject.begin(boxed),
+                lambda boxed: self.subject.refine(add=boxed) if name is None else self.subject.begin(boxed, name),
             )
 
-        dialogs.present(BoxDialog(self.page, still, bool(self.subject.query), cut))
+        reading = self.subject.reading
+        dialogs.present(BoxDialog(self.page, still, reading.label if reading else None, same_subject, cut))

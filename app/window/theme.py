@@ -54,6 +54,7 @@ THEMES = {
 SHEET = """
 QLabel#title {{ font-size: 30pt; font-weight: 600; }}
 QLabel#heading {{ font-size: 11pt; font-weight: 600; }}
+QLabel#name {{ font-size: 13pt; font-weight: 600; }}
 QLabel#strong {{ font-weight: 600; }}
 QLabel#quiet {{ color: {quiet}; }}
 QFrame#banner {{ background: {alarm}; }}
@@ -69,6 +70,13 @@ QPushButton#primary:hover, QPushButton#primary:focus {{ border-color: {text}; }}
 QPushButton#primary:disabled {{ background: {line}; border-color: {line}; }}
 QPushButton:checked:disabled {{ background: {quiet}; border-color: {quiet}; }}
 QPushButton#small {{ padding: 0 6px; }}
+QPushButton#tiny {{ padding: 0 4px; font-size: 8pt; }}
+QPushButton#possible, QPushButton#unsure, QPushButton#excluded {{ padding: 6px 4px; font-weight: 600; }}
+QPushButton#possible:checked {{ background: {possible}; border-color: {possible}; }}
+QPushButton#unsure:checked {{ background: {unsure}; border-color: {unsure}; }}
+QPushButton#excluded:checked {{ background: {excluded}; border-color: {excluded}; }}
+QListWidget#subjects::item {{ padding: 4px 2px; border-left: 3px solid transparent; }}
+QListWidget#subjects::item:selected {{ background: {chosen}; color: {text}; border-color: {accent}; }}
 QLineEdit {{ background: {base}; border: 1px solid {line}; border-radius: 3px; padding: 3px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
 QCheckBox::indicator:unchecked {{ background: {base}; border: 1px solid {quiet}; }}

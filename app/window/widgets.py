@@ -6,7 +6,8 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -18,10 +19,14 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QMenu,
     QPushButton,
+    QSlider,
+    QToolButton,
     QWidget,
 )
 
+from app.window import icons
 from faim_core.case.records.crops import Crop
+from faim_core.case.records.time_sources import time_source_words
 from faim_core.case.search.query import Still
 from faim_core.text import printable
 
@@ -35,12 +40,50 @@ def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
     return widget
 
 
-def button(text: str, action: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
-    widget = QPushButton(text)
+def button(text: str, action: Callable[[], object], role: str = "", tip: str = "", icon: str = "") -> QPushButton:
+    """A click leaves the keyboard where it was, as with every control here. `icon` is a Material Design name."""
+    widget = QPushButton(icons.icon(f"mdi6.{icon}"), text) if icon else QPushButton(text)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setObjectName(role)
     widget.setAutoDefault(False)
     widget.setToolTip(tip and tooltip(tip))
     widget.clicked.connect(lambda: action())
+    return widget
+
+
+def tool(icon: str, name: str, action: Callable[[], object]) -> QToolButton:
+    """A button that is only an icon."""
+    widget = QToolButton(autoRaise=True)
+    widget.setIcon(icons.icon(f"mdi6.{icon}"))
+    widget.setIconSize(QSize(18, 18))
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(name))
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+class Symbol(QWidget):
+    """An icon that only labels the control beside it."""
+
+    def __init__(self, icon: str) -> None:
+        super().__init__()
+        self.icon = icons.icon(f"mdi6.{icon}", "quiet")
+        self.setFixedSize(22, 16)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.icon.paint(painter, self.rect())
+
+
+def slider(name: str, least: int, most: int, changed: Callable[[int], object], value: int = 0) -> QSlider:
+    widget = QSlider(Qt.Orientation.Horizontal)
+    widget.setRange(least, most)
+    widget.setValue(value)
+    widget.setAccessibleName(name)
+    widget.setToolTip(name)
+    widget.setFixedWidth(80)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.valueChanged.connect(changed)
     return widget
 
 
@@ -98,10 +141,15 @@ class Choice(QComboBox):
         self.setToolTip(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(9)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.options: dict[Any, str] = {}
         self.offer(options)
         if chosen:
             self.activated.connect(lambda: chosen(self.value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past it must not choose anything."""
+        event.ignore()
 
     @property
     def value(self) -> Any:
@@ -154,8 +202,12 @@ def when(crop: Crop) -> str:
     return crop.time[:16].replace("T", " ") if crop.time else ""
 
 
+def crop_caption(crop: Crop) -> str:
+    return ", ".join(filter(None, [crop.camera or "no camera", when(crop) or "no time"]))
+
+
 def crop_tooltip(crop: Crop, *remarks: str) -> str:
-    time = crop.time.replace("T", " ") if crop.time else "unknown"
+    time = f"{crop.time.replace('T', ' ')} {time_source_words(crop.time_source)}".strip() if crop.time else "unknown"
     facts = [f"Camera: {crop.camera or 'unknown'}", f"Time: {time}"]
     if crop.camera_time and crop.clock.offset:
         facts.append(f"The camera showed {crop.camera_time.replace('T', ' ')}, corrected by {crop.clock.offset:+} s")

@@ -20,13 +20,13 @@ from tests.window.user import CTRL, Key
 def test_two_clicks_give_candidates_in_other_clothes_with_their_chains(user):
     user.click(user.window.start.sample)
     user.settle()
-    assert user.page.tabs.tabText(0) == "Gallery (600)"
+    assert user.page.tabs.tabText(1) == "Gallery (600)"
     query = user.search(2)
     assert user.page.subject.search.settings.clothes == "changed"
     for name in "ABC":
         row = user.pick_with_chain(name)
-        candidate = user.page.results.current.path
-        assert row.strip.isVisible() and len(row.pictures) == 3 + (name == "C")
+        candidate = user.page.results.current.result.path
+        assert row.isVisible() and len(row.pictures) == 3 + (name == "C")
         assert not any(picture.images[0].isNull() for picture in row.pictures)
         assert query.name in row.pictures[0].toolTip() and candidate.name in row.pictures[-1].toolTip()
 
@@ -81,16 +81,16 @@ def test_indexing_can_be_paused_cancelled_searched_and_resumed(user, case, many)
     user.qtbot.wait(1500)
     assert sources.progress.stage.text() == "Paused"
     assert sources.progress.bar.value() == held == user.page.gallery.grid.model().rowCount()
-    user.click_item(user.page.gallery.grid, 0)
+    user.double_click_item(user.page.gallery.grid, 0)
     user.wait(lambda: user.page.results.current)
     user.click(sources.progress.cancel)
     user.settle()
     assert 0 < user.page.gallery.grid.model().rowCount() < count and not user.window.banner.isVisible()
     user.click(sources.resume)
     user.settle()
-    user.click(user.page.results.stale.action)
+    user.click(user.page.results.notices.stale.action)
     assert user.results() and user.page.subject.search.gallery.crops == count
-    assert not user.page.results.stale.isVisible()
+    assert not user.page.results.notices.stale.isVisible()
 
 
 def test_closing_during_indexing_keeps_what_was_done(user, faim, case, many):
@@ -125,18 +125,18 @@ def test_a_moved_source_is_relinked_verified_and_erased(user, faim, case, crops,
     user.item(user.page.gallery.grid, 0)
     assert "offline" in folders.item(0).text() and "offline" in user.page.gallery.grid.model().index(0).data()
     user.search(0)
-    assert not user.page.query.pictures[0].images[0].isNull()
-    assert user.page.query.pictures[0].flags == ["thumbnail"]
+    assert not user.page.header.pictures[0].images[0].isNull()
+    assert user.page.header.pictures[0].flags == ["thumbnail"]
     user.context(folders, "Relink", row=0)
     user.submit(New=moved)
     user.settle()
     assert folders.item(0).text() == "moved (24)"
     user.search(0)
     best = user.results()[0]
-    user.context(user.page.results.grid, "Erase", row=0)
+    user.context(user.page.results.grid, "Erase", row=user.grid_row(0))
     assert "Say why" in user.submit().problem.text()
     user.submit(Reason="A bystander")
-    assert best not in user.results() and user.page.tabs.tabText(0) == "Gallery (23)"
+    assert best not in user.results() and user.page.tabs.tabText(1) == "Gallery (23)"
     user.menu("Case", "Verify")
     assert "All is as recorded" in user.read()
     user.press(Key.Key_L, CTRL)
@@ -158,15 +158,15 @@ def test_another_model_indexes_again_and_keeps_the_verdicts(user, faim, case, wo
     user.settle()
     assert user.page.state.status.model.name == "Other"
     user.reopen(1)
-    assert user.verdicts()[:2] == ["", "✓ possible"] and user.page.tabs.tabText(0) == "Gallery (24)"
+    assert user.verdicts()[:2] == ["", "possible"] and user.page.tabs.tabText(1) == "Gallery (24)"
     assert faim("verify", case)["ok"] and faim("log", case)["entries"][-1]["action"] == "model change"
 
 
 def test_theme_layout_and_recent_cases_are_remembered(user, opened):
     user.menu("View", "Dark theme")
     QTest.keyClick(user.page.gallery.slider, Key.Key_End)
-    user.tab("Results")
-    user.page.splitter.moveSplitter(450, 1)
+    user.tab("Candidates")
+    user.page.splitter.moveSplitter(620, 1)
     sizes = user.page.splitter.sizes()
     user.window.close()
     user.launch()
@@ -174,8 +174,9 @@ def test_theme_layout_and_recent_cases_are_remembered(user, opened):
     user.settle()
     assert user.window.palette().color(QPalette.ColorRole.Window).lightness() < 60
     grid = user.page.gallery.grid
+    user.tab("Gallery")
     assert grid.visualRect(grid.model().index(0)).height() > 256
-    user.tab("Results")
+    user.tab("Candidates")
     assert user.page.splitter.sizes() == sizes
 
 

@@ -14,7 +14,7 @@ from tests.window.user import LEFT, PLAIN, Key
 def test_erasing_shows_first_what_will_go(user, searched, other):
     result = user.pick_with_several_crops()
     user.click(searched.panel.review.buttons["possible"])
-    user.context(searched.panel.sighting.grid, "Erase", row=0)
+    user.context(searched.panel.comparison.frames, "Erase", row=0)
     form = user.dialog()
     lines = form.lines.toPlainText()
     assert str(result.path) in lines and "other crop" in lines and len(form.picture.images) == 1
@@ -57,10 +57,10 @@ def test_erasing_an_outside_still_takes_every_box_in_it(user, other, tmp_path):
     QTest.mouseRelease(dialog.canvas, LEFT, PLAIN, place.center())
     user.click(dialog.search)
     user.settle()
-    user.context(user.page.query.pictures[0], "Erase")
+    user.context(user.page.header.pictures[0], "Erase")
     assert len(user.dialog().picture.images) == 1
     user.submit(Reason="The wrong person")
-    assert user.results() == [] and "erased" in user.page.results.warnings.message.text()
+    assert user.results() == [] and "erased" in user.page.results.notices.warnings.message.text()
     assert other.open_search(1).images == other.open_search(2).images == (None,)
 
 
@@ -83,11 +83,13 @@ def test_what_another_program_erases_leaves_the_screen(user, searched, other):
     other.erase(doomed, "Bystanders")
     user.notice_changes()
     assert not QApplication.activeModalWidget() and searched.picture_actions.held is None
-    assert not {crop.path for crop in doomed} & set(user.results()) and searched.tabs.tabText(0) == "Gallery (70)"
+    assert not {crop.path for crop in doomed} & set(user.results()) and searched.tabs.tabText(1) == "Gallery (70)"
     tips = "".join(picture.toolTip() for picture in searched.findChildren(Picture))
     for crop in doomed:
-        assert crop.path.name not in tips and not any(crop.key in each.images for each in searched.panel.rows.values())
-        for grid in (searched.gallery.grid, searched.results.grid, searched.panel.sighting.grid):
+        assert crop.path.name not in tips and not any(
+            crop.key in each.images.crops for each in searched.panel.routes.rows.values()
+        )
+        for grid in (searched.gallery.grid, searched.results.grid, searched.panel.comparison.frames):
             assert crop.id not in grid.crops.numbers and grid.crops.loaded.get(crop.id, NOTHING).image.isNull()
 
 

@@ -11,7 +11,7 @@ from tests.window.user import Key, Role
 def compared(user, hop):
     user.click(hop)
     dialog = user.dialog()
-    names = [pane.accessibleName().split(",")[0] for pane in dialog.panes]
+    names = [pane.caption[0].split(",")[0] for pane in dialog.panes]
     QTest.keyClick(dialog, Key.Key_Escape)
     return names
 
@@ -21,8 +21,8 @@ def test_a_chain_starts_at_the_query_picture_that_made_its_first_hop(user, other
     search = other.search([paths[0], paths[-1]], top=30)  # on two days, so in two outfits
     starts = {}
     for place, result in enumerate(search.results):
-        for name, route in result.routes.items():
-            for position, chain in enumerate(route.chains):
+        for name in result.routes:
+            for position, chain in enumerate(result.chains_to_show(name)):
                 starts.setdefault(chain.query, (place, name, position))
     assert 1 in starts and None in starts
     user.open(other.folder)
@@ -30,7 +30,7 @@ def test_a_chain_starts_at_the_query_picture_that_made_its_first_hop(user, other
     for query, (place, name, position) in starts.items():
         stills = search.images if query is None else [search.images[query]]
         user.pick(place)
-        row = user.page.panel.rows[name]
+        row = user.page.panel.routes.rows[name]
         while row.position < position:
             user.click(row.next)
         assert row.pictures[0].images == [to_image(still.pixels) for still in stills]
@@ -42,10 +42,10 @@ def test_a_chain_starts_at_the_query_picture_that_made_its_first_hop(user, other
 def everywhere(user, row):
     """What the tile, the chain, the sighting's strip and the timeline say of the selected candidate."""
     page = user.page
-    user.tab("Results")
-    tips = [user.tiles(Role.ToolTipRole)[page.results.grid.currentIndex().row()], row.pictures[-1].toolTip()]
-    user.item(page.panel.sighting.grid, 0)
-    tips.append(page.panel.sighting.grid.model().index(0).data(Role.ToolTipRole))
+    user.tab("Candidates")
+    tips = [user.tiles(Role.ToolTipRole)[user.row_of(page.results.current.key)], row.pictures[-1].toolTip()]
+    user.item(page.panel.comparison.frames, 0)
+    tips.append(page.panel.comparison.frames.model().index(0).data(Role.ToolTipRole))
     user.tab("Timeline")
     user.settle()
     return [*tips, page.timeline.chart.order[0].tip]
@@ -53,7 +53,7 @@ def everywhere(user, row):
 
 def test_a_corrected_time_and_a_new_path_show_everywhere_and_log_no_search(user, searched, other, tmp_path):
     row = user.pick_with_chain("A")
-    result = searched.results.current
+    result = searched.results.current.result
     user.click(searched.panel.review.buttons["possible"])
     assert all(f"Time: {result.time.replace('T', ' ')}" in tip for tip in everywhere(user, row))
     user.menu("Gallery", "Camera clock")
@@ -70,7 +70,7 @@ def test_a_corrected_time_and_a_new_path_show_everywhere_and_log_no_search(user,
 
 def test_a_thumbnail_that_stands_for_an_altered_or_offline_original_says_so(user, searched):
     row = user.pick_with_chain("A")
-    result = searched.results.current
+    result = searched.results.current.result
     assert [picture.flags for picture in row.pictures] == [[], [], []]
     link, candidate = row.chain.crops
     link.path.unlink()
@@ -79,10 +79,11 @@ def test_a_thumbnail_that_stands_for_an_altered_or_offline_original_says_so(user
     user.pick(user.row_of(result.crop))
     assert [picture.flags for picture in row.pictures] == [[], ["offline"], ["altered"]]
     assert "altered" in user.tile_text(result.crop) and "altered" in searched.panel.remarks.message.text()
-    assert "altered" in searched.panel.sighting.grid.model().index(0).data()
+    assert searched.panel.comparison.found.flags == ["altered"]
+    assert "altered" in searched.panel.comparison.frames.model().index(0).data()
     user.click(row.hops[1])
-    left, right = user.dialog().panes
-    assert "offline" in left.warning.message.text() and "altered" in right.warning.message.text()
+    left, right = user.dialog().warnings.message.text().splitlines()
+    assert "offline" in left and "altered" in right
 
 
 def test_offline_files_are_counted_until_they_are_dropped(user, other, tmp_path):
@@ -96,7 +97,7 @@ def test_offline_files_are_counted_until_they_are_dropped(user, other, tmp_path)
     user.submit()
     user.settle()
     assert sources.folders.item(0).text() == "people (69)" and not sources.warnings.isVisible()
-    assert user.page.tabs.tabText(0) == "Gallery (69)"
+    assert user.page.tabs.tabText(1) == "Gallery (69)"
 
 
 def test_merging_cameras_lifts_a_limit_that_names_the_lost_one(user, other):
@@ -119,17 +120,17 @@ def test_a_chain_that_starts_at_a_marked_crop_shows_that_crop_until_verdicts_are
     place, name = next(
         (place, name)
         for place, result in enumerate(search.results)
-        for name, route in result.routes.items()
-        if route.chains and route.chains[0].reference == marked
+        for name in result.routes
+        if [chain.reference for chain in result.chains_to_show(name)[:1]] == [marked]
     )
     user.open(other.folder)
     user.reopen(2)
     user.pick(place)
-    row = user.page.panel.rows[name]
+    row = user.page.panel.routes.rows[name]
     assert row.pictures[0].accessibleName() == "Marked possible"
     assert compared(user, row.hops[0])[0] == paths[-1].name
-    assert search.results[place].strength in user.tiles(Role.DisplayRole)[place]
-    user.click(user.page.results.guided.action)
+    assert search.results[place].standing in user.tiles(Role.DisplayRole)[place]
+    user.click(user.page.results.notices.guided.action)
     user.settle()
     assert not any(result.references() for result in user.page.subject.search.results)
-    assert user.page.results.unguided.isVisible() and not user.page.results.guided.isVisible()
+    assert user.page.results.notices.unguided.isVisible() and not user.page.results.notices.guided.isVisible()

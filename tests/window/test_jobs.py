@@ -44,7 +44,7 @@ class Hold:
 def test_a_newer_search_cancels_an_older_one(user, other, monkeypatch):
     user.open(other.folder)
     hold = Hold(monkeypatch, "search")
-    user.click_item(user.page.gallery.grid, 0)
+    user.double_click_item(user.page.gallery.grid, 0)
     user.wait(hold.entered.is_set)
     newer = user.search(5)
     assert hold.was_cancelled and not user.window.banner.isVisible()
@@ -55,10 +55,10 @@ def test_a_newer_refinement_carries_the_changes_of_the_one_that_it_cancels(user,
     hold = Hold(monkeypatch, "refine")
     user.press(Key.Key_A)
     user.wait(hold.entered.is_set)
-    user.select(searched.query.method, "GNN method")
+    user.select(searched.header.clothes, "In the same clothes")
     user.settle()
     latest = other.open_search()
-    assert hold.was_cancelled and latest.id == 2 and len(latest.images) == 2 and latest.settings.method == "gnn"
+    assert hold.was_cancelled and latest.id == 2 and len(latest.images) == 2 and latest.settings.clothes == "same"
 
 
 def start(user, method, tmp_path):

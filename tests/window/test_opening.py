@@ -23,7 +23,7 @@ def test_an_old_case_is_converted_in_the_background_and_the_window_says_so(user,
     user.settle()
     assert user.page.state.case.log()[-1].action == "migration" and not user.window.news.isVisible()
     user.reopen(1)
-    assert "✓ possible" in user.verdicts()
+    assert "possible" in user.verdicts()
 
 
 def test_a_read_only_case_is_browsed_verified_and_reported_on(user, other, tmp_path, monkeypatch):
@@ -36,7 +36,7 @@ def test_a_read_only_case_is_browsed_verified_and_reported_on(user, other, tmp_p
     assert page.read_only.isVisible() and not page.sources.add.isEnabled()
     user.reopen(1)
     user.press(Key.Key_X)
-    assert user.verdicts()[0] == "✓ possible" and not page.panel.review.buttons["excluded"].isEnabled()
+    assert user.verdicts()[0] == "possible" and not page.panel.review.buttons["excluded"].isEnabled()
     menu = user.context_menu(page.results.grid, 0)
     assert not [action for action in menu.actions() if action.text().startswith(("Erase", "Search", "Reject"))]
     menu.close()
@@ -57,7 +57,7 @@ def test_a_case_whose_model_is_damaged_opens_and_shows_its_card(user, other):
     (model,) = other.folder.glob("model-*")
     model.write_bytes(model.read_bytes()[:100])
     user.open(other.folder)
-    assert user.page.tabs.tabText(0) == "Gallery (72)" and not user.window.banner.isVisible()
+    assert user.page.tabs.tabText(1) == "Gallery (72)" and not user.window.banner.isVisible()
     user.menu("Case", "About the model")
     assert user.read().startswith(name)
     user.menu("Case", "Verify")

@@ -9,6 +9,7 @@ from app.window.main import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
 CTRL = Qt.KeyboardModifier.ControlModifier
+SHIFT = Qt.KeyboardModifier.ShiftModifier
 PLAIN = Qt.KeyboardModifier.NoModifier
 Key = Qt.Key
 Role = Qt.ItemDataRole
@@ -17,6 +18,7 @@ Role = Qt.ItemDataRole
 class User:
     def __init__(self, qtbot):
         self.qtbot = qtbot
+        self.actions = 0  # each click, key, choice of a file and typed field
         self.launch()
 
     def launch(self):
@@ -45,9 +47,10 @@ class User:
         self.wait(lambda: state.changes == now, seconds=20)
         self.settle()
 
-    def click(self, widget, at=None):
+    def click(self, widget, at=None, modifier=PLAIN):
         assert widget.isVisible() and widget.isEnabled()
-        QTest.mouseClick(widget, LEFT, PLAIN, at or widget.rect().center())
+        self.actions += 1
+        QTest.mouseClick(widget, LEFT, modifier, at or widget.rect().center())
 
     def tick(self, box):
         self.click(box, QPoint(8, box.height() // 2))
@@ -55,7 +58,14 @@ class User:
     def press(self, key, modifier=PLAIN):
         self.window.activateWindow()
         self.wait(self.window.isActiveWindow)
+        self.actions += 1
         QTest.keyClick(QApplication.focusWidget() or self.window, key, modifier)
+
+    def type(self, text):
+        """Into whatever has the keyboard at each letter."""
+        self.actions += 1
+        for letter in text:
+            QTest.keyClicks(QApplication.focusWidget(), letter)
 
     def item(self, view, row):
         index = view.model().index(row, 0)
@@ -64,9 +74,15 @@ class User:
         self.wait(lambda: index.data(Role.UserRole))
         return index.data(Role.UserRole), view.visualRect(index).center()
 
-    def click_item(self, view, row):
+    def click_item(self, view, row, modifier=PLAIN):
+        data, at = self.item(view, row)
+        self.click(view.viewport(), at, modifier)
+        return data
+
+    def double_click_item(self, view, row):
         data, at = self.item(view, row)
         self.click(view.viewport(), at)
+        QTest.mouseDClick(view.viewport(), LEFT, PLAIN, at)
         return data
 
     def select(self, choice, text):
@@ -74,6 +90,7 @@ class User:
         view = choice.view()
         self.wait(view.isVisible)
         view.setCurrentIndex(view.model().index(choice.findText(text), 0))
+        self.actions += 1
         QTest.keyClick(view, Key.Key_Return)
         assert choice.currentText() == text
 
@@ -118,6 +135,7 @@ class User:
         dialog = self.dialog()
         assert isinstance(dialog, QFileDialog)
         field = dialog.findChild(QLineEdit, "fileNameEdit")
+        self.actions += 1
         field.setText(str(path))
         QTest.keyClick(field, Key.Key_Return)
 
@@ -127,6 +145,7 @@ class User:
         for name, field in form.fields.items():
             if text := texts.get(name.replace("&", "").partition(" ")[0]):
                 edit = field.focusProxy() or field
+                self.actions += 1
                 edit.selectAll()
                 QTest.keyClicks(edit, str(text))
         self.click(form.confirm)
@@ -150,45 +169,70 @@ class User:
 
     def search(self, row):
         self.tab("Gallery")
-        query = self.click_item(self.page.gallery.grid, row).path
+        query = self.double_click_item(self.page.gallery.grid, row).path
         self.settle()
         return query
 
+    def open_subject(self, number):
+        subjects = self.page.subjects
+        self.click_item(subjects.list, [row.subject for row in subjects.rows].index(number))
+        self.settle()
+
+    def history(self):
+        """Open the search history, and return its list."""
+        self.tab("Candidates")
+        self.click(self.page.header.history)
+        return self.dialog().fields[""]
+
     def reopen(self, number):
-        searches = self.page.searches.list
-        texts = [searches.item(row).text().strip() for row in range(searches.count())]
-        self.click_item(searches, texts.index(f"Search {number}"))
+        self.open_subject(self.page.state.case.searches()[number - 1].subject)
+        rows = self.history()
+        self.double_click_item(rows, [rows.item(row).data(Role.UserRole) for row in range(rows.count())].index(number))
         self.settle()
 
-    def pick(self, row):
-        """Select a result, and return it."""
-        self.click_item(self.page.results.grid, row)
+    def candidates(self):
         self.settle()
-        return self.page.results.current
-
-    def pick_with_chain(self, route):
-        results = self.page.subject.search.results
-        self.pick(next(row for row, result in enumerate(results) if result.routes[route].chains))
-        return self.page.panel.rows[route]
-
-    def pick_with_several_crops(self):
-        return self.pick(next(row for row, result in enumerate(self.page.subject.search.results) if result.others))
+        return self.page.results.grid.candidates
 
     def row_of(self, key):
-        """Of the result whose sighting has that crop."""
+        """The place, among the tiles, of the sighting that has that crop."""
+        return next(row for row, candidate in enumerate(self.candidates()) if key in candidate.frames)
+
+    def grid_row(self, place):
+        """The strangers' line takes a row of the grid too."""
+        grid = self.page.results.grid
+        return grid.rows.index(grid.candidates[place])
+
+    def pick(self, place, modifier=PLAIN):
+        """Click a candidate's tile, and return its result."""
+        self.click_item(self.page.results.grid, self.grid_row(place), modifier)
         self.settle()
-        return next(row for row, result in enumerate(self.page.subject.search.results) if key in result.sighting)
+        return self.page.results.current.result
+
+    def pick_with_chain(self, route):
+        """One whose first chain of that route has only links from other sightings. Return the route's row."""
+
+        def fits(result):
+            return any(set(chain.crops).isdisjoint(result.others) for chain in result.routes[route].chains)
+
+        self.pick(next(place for place, each in enumerate(self.candidates()) if fits(each.result)))
+        row = self.page.panel.routes.rows[route]
+        self.page.panel.routes.ensureWidgetVisible(row)
+        return row
+
+    def pick_with_several_crops(self):
+        return self.pick(next(place for place, each in enumerate(self.candidates()) if each.result.others))
 
     def tile_text(self, key):
         return self.tiles(Role.DisplayRole)[self.row_of(key)]
 
     def tiles(self, role):
         self.settle()
-        model = self.page.results.grid.model()
-        return [model.index(row).data(role) for row in range(model.rowCount())]
+        grid = self.page.results.grid
+        return [grid.model().index(row).data(role) for row, candidate in enumerate(grid.rows) if candidate]
 
     def results(self):
         return [crop.path for crop in self.tiles(Role.UserRole)]
 
     def verdicts(self):
-        return [text.split("\n")[2] for text in self.tiles(Role.DisplayRole)]
+        return [text.split("\n")[1] for text in self.tiles(Role.DisplayRole)]

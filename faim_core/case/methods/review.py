@@ -202,6 +202,11 @@ class ReviewMethods(CaseBase):
         with self._files.reading() as db:
             return verdicts.current_verdicts(db, None if subject is None else subjects.find_subject(db, subject).id)
 
+    def marked(self, subject: SubjectName | None = None) -> list[Search]:
+        """The searches and pages that a subject's verdicts were given on, each with only its marked results."""
+        with self._files.reading() as db:
+            return saved.open_marked(db, subjects.find_subject(db, subject).id)
+
     def timeline(self, subject: SubjectName | None = None) -> list[Verdict]:
         """The possible and unsure ones, in the order of corrected time. Those without a time come last."""
         return verdicts.timeline(self.verdicts(subject))

@@ -20,6 +20,11 @@ class Page:
     erasures: int  # how many the case had had when it was ranked
     kept: log.Entry[PageKept] | None = None
 
+    @staticmethod
+    def kept_as(db: Connection, number: int) -> Page:
+        entry = log.Entry[PageKept](log_rows.row(db, number))
+        return Page(entry.event, log_rows.count(db, Erasure.action), entry)
+
     def is_outdated(self, db: Connection) -> bool:
         """Whether it may name something that has been erased."""
         return log_rows.count(db, Erasure.action) != self.erasures

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
+from math import inf
 from pathlib import Path
 
 from faim_core.case.records import log
 from faim_core.case.records.base import Record
 from faim_core.case.records.crops import Crop, read_by_key
 from faim_core.case.records.events import SearchMade, VerdictGiven
+from faim_core.case.records.moments import on_one_clock
 from faim_core.case.records.originals import crop_warnings
 from faim_core.case.records.results import Guidance, QueryRecord
 from faim_core.case.records.subjects import SubjectSearches, comparable, list_subjects, undone_entries
@@ -142,21 +144,8 @@ def read_subjects(db: Connection) -> list[Subject]:
 
 
 def timeline(verdicts: list[Verdict]) -> list[Verdict]:
-    """The possible and unsure ones, by corrected time. Those without a time come last.
-
-    A time without a zone is taken to be in the zone of the nearest time that has one, never in this computer's.
-    """
+    """The possible and unsure ones, by corrected time. Those without a time come last."""
     kept = [verdict for verdict in verdicts if verdict.verdict != "excluded"]
     times = {verdict.entry: datetime.fromisoformat(verdict.crop.time) for verdict in kept if verdict.crop.time}
-    zoned = [time for time in times.values() if time.tzinfo]
-
-    def instant(verdict: Verdict) -> timedelta:
-        time = times.get(verdict.entry)
-        if time is None:
-            return timedelta.max
-        wall = time.replace(tzinfo=None)
-        nearest = min(zoned, key=lambda other: abs(other.replace(tzinfo=None) - wall), default=datetime.now(UTC))
-        offset = (time if time.tzinfo else nearest).utcoffset() or timedelta()
-        return wall - datetime.min - offset
-
-    return sorted(kept, key=instant)
+    seconds = dict(zip(times, on_one_clock(list(times.values())).seconds))
+    return sorted(kept, key=lambda verdict: seconds.get(verdict.entry, inf))

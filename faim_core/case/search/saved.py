@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +21,7 @@ from faim_core.case.records.results import ONLY_OWN, WEAK, GalleryState, Guidanc
 from faim_core.case.records.settings import Settings
 from faim_core.case.records.splits import with_splits
 from faim_core.case.records.subjects import search_entry
+from faim_core.case.records.verdicts import standing_entries
 from faim_core.case.search.query import Still, open_record
 from faim_core.case.store.sql import Connection
 
@@ -125,6 +127,20 @@ def as_shown(db: Connection, made: SearchMade, page: Page | None = None) -> Sear
 def open_search(db: Connection, number: int | None) -> Search:
     entry = search_entry(db, number)
     return as_shown(db, replace(entry.event, settings=settings_now(db, entry)))
+
+
+def open_marked(db: Connection, subject: int) -> list[Search]:
+    """Each search or page that a standing verdict of that subject was given on, with only the marked results."""
+    marked: dict[tuple[int, int | None], set[str]] = defaultdict(set)
+    for entry, keys in standing_entries(db, subject).items():
+        marked[entry.event.search, entry.event.page].update(keys)
+    found = []
+    for (number, page_entry), crops in marked.items():
+        page = Page.kept_as(db, page_entry) if page_entry else None
+        made = page.made if page else search_entry(db, number).event
+        results = tuple(result for result in made.results if not crops.isdisjoint(result.sighting))
+        found.append(as_shown(db, replace(made, results=results), page))
+    return found
 
 
 def open_page(db: Connection, page: Page) -> Search:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from faim_core.case.records.results import Result
 from faim_core.case.records.verdicts import Verdict
-
-SIGNS = {"possible": "✓ possible", "excluded": "✗ excluded", "unsure": "? unsure"}
 
 
 @dataclass(eq=False)
@@ -45,8 +43,14 @@ class SightingVerdicts:
         return self.own or next(reversed(self.opinions), None)
 
     @property
-    def sign(self) -> str:
-        return SIGNS[self.leading.verdict] if self.leading else ""
+    def is_reviewed(self) -> bool:
+        """Whether the user has given a verdict on every frame."""
+        return sum(each.covered for each in self.opinions if each.reviewer is None) == self.crops
+
+    def is_all(self, verdict: str | None) -> bool:
+        """Whether that is the user's verdict on every frame already. None is no verdict."""
+        own = {each.verdict for each in self.opinions if each.reviewer is None}
+        return own == {verdict} and self.is_reviewed if verdict else not own
 
     def flags(self) -> list[str]:
         """A few words for a tile, where its sign alone would mislead."""
@@ -55,7 +59,7 @@ class SightingVerdicts:
             return []
         flags = []
         if leading.covered < self.crops:
-            flags.append(f"on {leading.covered:,} of {self.crops:,} crops")
+            flags.append(f"on {leading.covered:,} of {self.crops:,}")
         if any(each.verdict != leading.verdict for each in self.opinions):
             flags.append("verdicts differ")
         elif leading.reviewer is not None:
@@ -68,17 +72,17 @@ class SightingVerdicts:
         for each in self.opinions:
             if each.reviewer is None and each.covered == self.crops:
                 continue
-            part = "it" if each.covered == self.crops else f"{each.covered:,} of its {self.crops:,} crops"
+            part = "it" if each.covered == self.crops else f"{each.covered:,} of its {self.crops:,} frames"
             note = f": {each.note}" if each.note else "."
             lines.append(f"{each.reviewer or 'You'} marked {part} {each.verdict}{note}")
         return lines
 
 
 def verdicts_on(
-    result: Result, verdicts: list[Verdict], unconfirmed: list[Unconfirmed], reviewer: str
+    frames: Sequence[str], verdicts: list[Verdict], unconfirmed: list[Unconfirmed], reviewer: str
 ) -> SightingVerdicts:
-    """Both lists must be those of the result's subject. `reviewer` is the user."""
-    crops = set(result.sighting)
+    """Both lists must be those of one subject. `reviewer` is the user."""
+    crops = set(frames)
     newer: list[Opinion] = []
     undecided = set(crops)  # the crops on which the log has the user's last word
     for given in reversed(unconfirmed):

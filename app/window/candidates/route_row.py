@@ -4,27 +4,47 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Mapping
+from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton, QSizePolicy, QVBoxLayout
 
-from app.window.images import CropImage, to_image
+from app.window.images import CropImage
 from app.window.picture_actions import PictureActions
 from app.window.pictures import Hop, Picture
 from app.window.search_request import Shown
-from app.window.widgets import button, crop_tooltip, fill, label, still_flags, tooltip, when
+from app.window.subjects.listing import Candidate
+from app.window.widgets import button, crop_tooltip, fill, label, still_flags, tool, tooltip
 from faim_core.case.records.crops import Crop
-from faim_core.case.records.results import Chain, Result, query_caption
+from faim_core.case.records.results import Chain, query_caption
 from faim_core.case.search.query import Still
-from faim_core.case.search.saved import Search
+from faim_core.case.wording import ROUTE_TITLES
 from faim_core.matching.hits import HOPS
 
-FEASIBILITY = "How good this route's intermediaries are, from 0 to 1. It is not a probability of identity."
+FEASIBILITY = "How good this route's links are, from 0 to 1. It is not a probability of identity."
 REJECT = "This is someone else. Search again without it."
-CAPTION_LINES = 3
-CAPTION_LETTERS = 15
+CAPTION_LETTERS = 17
+HEIGHTS = (158, 300)  # the least and the most, in pixels
+
+
+class Images(NamedTuple):
+    crops: Mapping[str, CropImage] = {}  # by their keys
+    stills: Mapping[Still, QImage] = {}
+
+
+def two_lines(text: str) -> list[str]:
+    """Always two, so that all pictures are equally tall."""
+    first, *rest = textwrap.wrap(text, CAPTION_LETTERS)
+    return [first, " ".join(rest)]
+
+
+def seen_at(crop: Crop) -> str:
+    """Its camera, and its time without the year."""
+    time = datetime.fromisoformat(crop.time) if crop.time else None
+    return " ".join([crop.camera or "no camera", *([f"{time.day} {time:%b %H:%M}"] if time else [])])
 
 
 class ShownChain(NamedTuple):
@@ -33,9 +53,11 @@ class ShownChain(NamedTuple):
     crops: list[Crop]  # the intermediaries, then the candidate
     similarities: tuple[float, ...]
     reference: Crop | None  # a crop that is marked possible, if that made the first hop instead
+    cautions: list[str]  # for each intermediary: why it is no independent evidence, or nothing
 
     @staticmethod
-    def of(search: Search, result: Result, route: str, chain: Chain) -> ShownChain:
+    def of(candidate: Candidate, route: str, chain: Chain) -> ShownChain:
+        search, result = candidate
         start = search.images if chain.query is None else search.images[chain.query : chain.query + 1]
         return ShownChain(
             start=list(filter(None, start)),
@@ -43,6 +65,7 @@ class ShownChain(NamedTuple):
             crops=[search.crops[key] for key in (*chain.crops, result.crop)],
             similarities=chain.similarities,
             reference=search.crops[chain.reference] if chain.reference else None,
+            cautions=[result.link_caption(key) for key in chain.crops],
         )
 
     def pictures_at(self, place: int) -> list[Shown]:
@@ -60,47 +83,45 @@ class RouteRow(QFrame):
         self.picture_actions = actions
         self.chains: list[ShownChain] = []
         self.position = 0  # of the chain that is shown
-        self.images: Mapping[str, CropImage] = {}  # by the crops' keys
+        self.images = Images()
         self.hops = [Hop(feature) for feature in HOPS[name]]
         self.pictures = [Picture() for _ in range(len(self.hops) + 1)]
-        self.strip = QWidget()
-        row = fill(QHBoxLayout(self.strip), self.pictures[0], grow=self.pictures[0], margin=0, spacing=0)
+        self.rejects = [self.reject_button(link) for link in range(len(self.hops) - 1)]
+        row = fill(QHBoxLayout(), self.pictures[0], grow=self.pictures[0], margin=0, spacing=0)
         for place, (hop, picture) in enumerate(zip(self.hops, self.pictures[1:]), 1):
             hop.clicked.connect(partial(self.compare, place - 1, place))
             fill(row, hop, picture, grow=picture)
         for place, picture in enumerate(self.pictures):
             picture.clicked.connect(partial(self.compare, 0, place or len(self.hops)))
             picture.customContextMenuRequested.connect(partial(self.show_menu, place))
-        self.nothing = label(f"No intermediary found by {', then '.join(hop.name for hop in self.hops)}.", "quiet")
-        self.nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        layout = fill(QVBoxLayout(self), self.build_head(), self.strip, grow=self.strip, spacing=3)
-        layout.addWidget(self.nothing, 1)
-        layout.setContentsMargins(8, 2, 8, 3)
+        fill(QVBoxLayout(self), self.build_head(), row, spacing=2).setContentsMargins(8, 2, 4, 3)
+        actions.review.changed.connect(lambda: self.show_chain(self.position))
+        self.setMinimumHeight(HEIGHTS[0])
+        self.setMaximumHeight(HEIGHTS[1])
+
+    def reject_button(self, link: int) -> QPushButton:
+        """It lies over the last line of its picture's caption."""
+        reject = button("Reject link", partial(self.reject, link), "tiny", REJECT)
+        reject.setDisabled(self.picture_actions.state.read_only)
+        place = fill(QVBoxLayout(self.pictures[link + 1]), margin=0)
+        place.addWidget(reject, alignment=Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter)
+        return reject
 
     def build_head(self) -> QHBoxLayout:
+        self.title = label(f"{self.name}: {ROUTE_TITLES[self.name]}", "strong", wrap=False)
+        self.title.setToolTip(tooltip(f"Route {self.title.text()}"))
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.bar = QProgressBar(maximum=100, textVisible=False)
         self.bar.setObjectName("meter")
-        self.bar.setFixedSize(QSize(50, 8))
+        self.bar.setFixedSize(QSize(30, 8))
         self.bar.setAccessibleName(f"Feasibility of route {self.name}")
         self.feasibility = label(wrap=False)
         self.feasibility.setToolTip(tooltip(FEASIBILITY))
-        texts = ["Reject link"] if len(self.hops) == 2 else ["Reject 1st", "Reject 2nd"]
-        self.rejects = [button(text, partial(self.reject, link), "small", REJECT) for link, text in enumerate(texts)]
-        for reject in self.rejects:
-            reject.setDisabled(self.picture_actions.state.read_only)
-        self.previous = self.stepper("Stronger chain", -1)
+        self.previous = tool("chevron-left", "Previous chain", lambda: self.show_chain(self.position - 1))
         self.counter = label(role="quiet", wrap=False)
-        self.next = self.stepper("Weaker chain", 1)
-        self.controls = [*self.rejects, self.previous, self.counter, self.next]
-        title = label(f"Route {self.name}", "strong", wrap=False)
-        return fill(QHBoxLayout(), title, self.bar, self.feasibility, None, *self.controls)
-
-    def stepper(self, name: str, step: int) -> QToolButton:
-        widget = QToolButton(arrowType=Qt.ArrowType.RightArrow if step > 0 else Qt.ArrowType.LeftArrow, autoRaise=True)
-        widget.setToolTip(name)
-        widget.setAccessibleName(name)
-        widget.clicked.connect(lambda: self.show_chain(self.position + step))
-        return widget
+        self.next = tool("chevron-right", "Next chain", lambda: self.show_chain(self.position + 1))
+        parts = (self.title, self.bar, self.feasibility, self.previous, self.counter, self.next)
+        return fill(QHBoxLayout(), *parts, grow=self.title, spacing=3)
 
     @property
     def chain(self) -> ShownChain:
@@ -118,23 +139,23 @@ class RouteRow(QFrame):
         if len(pictures) == 1:
             self.picture_actions.show_menu(pictures[0], self.pictures[place].mapToGlobal(point))
 
-    def present(self, search: Search, result: Result, keep_position: bool) -> None:
-        route = result.routes[self.name]
-        self.chains = [ShownChain.of(search, result, self.name, chain) for chain in route.chains]
+    def present(self, candidate: Candidate, keep_position: bool) -> None:
+        """A route without a chain takes no room."""
+        route = candidate.result.routes[self.name]
+        chains = candidate.result.chains_to_show(self.name)
+        self.chains = [ShownChain.of(candidate, self.name, chain) for chain in chains]
         self.feasibility.setText(f"feasibility {route.feasibility:.2f}")
         self.bar.setValue(round(100 * route.feasibility))
-        for widget in (self.strip, *self.controls):
-            widget.setVisible(bool(self.chains))
-        self.nothing.setVisible(not self.chains)
+        self.setVisible(bool(self.chains))
         self.show_chain(self.position if keep_position and self.position < len(self.chains) else 0)
 
-    def show_images(self, images: Mapping[str, CropImage]) -> None:
+    def show_images(self, images: Images) -> None:
         self.images = images
         self.show_chain(self.position)
 
     def clear(self) -> None:
         self.chains = []
-        self.show_images({})
+        self.show_images(Images())
 
     def show_chain(self, position: int) -> None:
         self.position = position
@@ -142,35 +163,32 @@ class RouteRow(QFrame):
             for picture in self.pictures:
                 picture.present([], [])
             return
-        self.counter.setText(f"{position + 1} of {len(self.chains)}")
+        self.counter.setText(f"{position + 1}/{len(self.chains)}")
         self.previous.setEnabled(position > 0)
         self.next.setEnabled(position < len(self.chains) - 1)
         for hop, similarity in zip(self.hops, self.chain.similarities):
             hop.present(similarity)
         self.show_start()
-        for picture, crop in zip(self.pictures[1:], self.chain.crops):
-            self.show_crop(picture, crop)
+        for picture, reject, crop, caution in zip(
+            self.pictures[1:], self.rejects, self.chain.crops, self.chain.cautions
+        ):
+            self.show_crop(picture, crop, two_lines(caution) if caution else [seen_at(crop), ""])
+            reject.setVisible(not caution)  # rejecting one of its own frames would take the candidate away
+        self.show_crop(self.pictures[-1], self.chain.crops[-1], [seen_at(self.chain.crops[-1]), "Candidate"])
 
     def show_start(self) -> None:
         start = self.chain.start
-        caption = textwrap.wrap(self.chain.caption, CAPTION_LETTERS)
-        caption += [""] * (CAPTION_LINES - len(caption))  # so that all pictures are equally tall
+        caption = two_lines(self.chain.caption)
         if self.chain.reference:
             self.show_crop(self.pictures[0], self.chain.reference, caption)
             return
         tip = tooltip(self.chain.caption, *(still.path for still in start))
-        flags = still_flags(*start) if start else ["damaged"]
-        self.pictures[0].present([to_image(still.pixels) for still in start], caption, tip, flags)
+        images = [self.images.stills.get(still, QImage()) for still in start]
+        self.pictures[0].present(images, caption, tip, still_flags(*start) if start else ["damaged"])
 
-    def show_crop(self, picture: Picture, crop: Crop, caption: list[str] | None = None) -> None:
-        day, _, clock = when(crop).partition(" ")
-        caption = caption or [
-            f"{crop.camera or 'no camera'} {clock}".strip(),
-            day,
-            f"reliability {crop.reliability:.2f}",
-        ]
-        read = self.images.get(crop.key)
-        if read:
-            picture.present([read.image], caption, crop_tooltip(crop, *read.warnings), read.flags)
+    def show_crop(self, picture: Picture, crop: Crop, caption: list[str]) -> None:
+        excluded = ["excluded"] if self.picture_actions.review.is_excluded(crop.key) else []
+        if read := self.images.crops.get(crop.key):
+            picture.present([read.image], caption, crop_tooltip(crop, *read.warnings), [*read.flags, *excluded])
         else:
             picture.present([], caption, crop_tooltip(crop))

@@ -1,0 +1,183 @@
+"""The left half of the Candidates tab: the tiles, and the controls that choose and order them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from app.window.candidates.arranging import BY_RANK, BY_TIME, SHOWINGS, by_time, is_shown, tile_of, with_strangers_line
+from app.window.candidates.grid import CandidateGrid
+from app.window.candidates.notices import SearchNotices
+from app.window.filters import FilterBar
+from app.window.search_request import PAGE
+from app.window.subjects.listing import Candidate, Listing
+from app.window.subjects.review import Review
+from app.window.tiles import CAPTIONED
+from app.window.widgets import Choice, Symbol, button, fill, label, tool
+from faim_core.case.records.settings import Filter
+from faim_core.case.records.verdicts import VERDICTS
+
+NO_SUBJECT = (
+    "Who are you looking for?\n\nChoose “New subject” and open a picture of them, or drop or paste one here.\n"
+    "Or double-click them in the Gallery."
+)
+
+
+class CandidatesPage(QWidget):
+    def __init__(self, header: QWidget, listing: Listing, review: Review) -> None:
+        super().__init__()
+        self.listing = listing
+        self.review = review
+        self.subject = listing.subject
+        self.pinned: set[str] = set()  # crops whose tiles stay, though their verdicts would hide them
+        self.sought: Collection[str] | None = None  # crops to select once they are listed; none of them means the first
+        self.search_shown: int | None = None
+        self.grid = CandidateGrid(self.subject.state)
+        self.notices = SearchNotices(self.subject)
+        self.showing = Choice("Which candidates to show", SHOWINGS, self.show_only)
+        self.order = Choice("Order", BY_RANK, lambda _: self.rearrange())
+        self.filters = FilterBar(self.subject.state, self.showing, self.order)
+        self.progress = label(role="strong", wrap=False)
+        self.more = button(f"List {PAGE} more", listing.load_more, "small")
+        self.undo = tool("undo", "Undo (Ctrl+Z)", review.undo)
+        self.redo = tool("redo", "Redo (Ctrl+Y)", review.redo)
+        self.slider = self.grid.size_slider("candidate_tiles", CAPTIONED)
+        self.foot = QWidget()
+        tools = (self.undo, self.redo, Symbol("view-grid-outline"), self.slider)
+        fill(QHBoxLayout(self.foot), self.progress, self.more, None, *tools, margin=6)
+        parts = (header, self.notices, self.filters, self.grid, self.foot)
+        fill(QVBoxLayout(self), *parts, grow=self.grid, margin=0, spacing=0)
+        self.connect_parts()
+        self.arrange()
+
+    def connect_parts(self) -> None:
+        self.filters.changed.connect(self.limit)
+        self.filters.done.connect(self.grid.setFocus)
+        self.listing.changed.connect(self.arrange)
+        self.review.changed.connect(self.arrange)
+        self.review.revisited.connect(self.revisit)
+        self.grid.moved.connect(self.stop_seeking)
+        self.grid.verticalScrollBar().valueChanged.connect(self.load_if_near_end)
+        self.subject.state.contents_changed.connect(lambda: self.filters.present(self.listing.only))
+
+    @property
+    def current(self) -> Candidate | None:
+        return self.grid.current
+
+    def limit(self, only: Filter) -> None:
+        self.seek_current()
+        self.listing.limit(only)
+
+    def show_only(self, showing: str) -> None:
+        self.showing.select(showing)
+        self.listing.include_marked(showing in VERDICTS)
+        self.rearrange()
+
+    def toggle_reviewed(self) -> None:
+        self.show_only("all" if self.showing.value == "unreviewed" else "unreviewed")
+
+    def rearrange(self) -> None:
+        self.pinned = set()
+        self.seek_current()
+        self.arrange()
+        self.grid.setFocus()
+
+    def seek_current(self) -> None:
+        self.sought = [self.current.key] if self.current else []
+
+    def stop_seeking(self) -> None:
+        self.sought = None
+
+    def revisit(self, keys: Collection[str]) -> None:
+        """Select those sightings, whatever their verdicts."""
+        self.pinned = set(keys)
+        self.arrange()
+        if self.grid.rows_with(keys):
+            self.grid.select(keys)
+
+    def reveal(self, key: str, verdict: str) -> None:
+        """Select a marked sighting of the open subject, even if the open search does not list it."""
+        self.listing.limit(Filter())
+        is_listed = any(key in candidate.frames for candidate in self.listing.candidates)
+        self.show_only("all" if is_listed else verdict)
+        self.sought = [key]
+        self.arrange()
+
+    def arrange(self) -> None:
+        self.follow_search()
+        listed = self.listing.candidates
+        elsewhere = self.listing.marked_elsewhere if self.showing.value in VERDICTS else []
+        verdicts = {each.key: self.review.verdicts_on(each.frames) for each in listed + elsewhere}
+        self.order.offer(BY_RANK | BY_TIME if any(each.crop.time for each in listed + elsewhere) else BY_RANK)
+        shown = [
+            each
+            for each in listed + elsewhere
+            if is_shown(verdicts[each.key], self.showing.value) or not self.pinned.isdisjoint(each.frames)
+        ]
+        unlisted = {each.key for each in elsewhere}
+        rows: list[Candidate | None] = [*shown]
+        if self.order.value == "time":
+            rows = [*by_time(shown)]
+        elif not unlisted:
+            rows = with_strangers_line(shown)
+        tiles = [
+            tile_of(each, verdicts[each.key], self.review.note_on(each.frames), each.key not in unlisted)
+            if each
+            else None
+            for each in rows
+        ]
+        self.grid.placeholder = self.placeholder(bool(listed))
+        self.grid.arrange(rows, tiles)
+        self.select_sought()
+        self.show_controls(sum(verdicts[each.key].is_reviewed for each in listed), len(listed))
+        self.load_if_near_end()
+
+    def follow_search(self) -> None:
+        """After a refinement the selected sighting stays selected, so that the effect on it can be seen."""
+        search = self.listing.search
+        number = search.id if search else None
+        if number != self.search_shown:
+            self.search_shown = number
+            self.pinned = set()
+            self.seek_current()
+        if not search and self.showing.value in VERDICTS:
+            self.showing.select("all")
+            self.listing.include_marked(False)
+
+    def select_sought(self) -> None:
+        is_loading = self.listing.loader.busy or self.listing.reader.busy
+        if self.sought is None or not (self.grid.rows_with(self.sought) or (self.grid.rows and not is_loading)):
+            return
+        if not self.grid.select(self.sought):
+            self.grid.select([self.grid.candidates[0].key])
+        self.sought = None
+
+    def placeholder(self, any_listed: bool) -> str:
+        search = self.subject.search
+        if self.subject.searching or self.listing.loader.busy:
+            return "Searching…"
+        if not search:
+            return NO_SUBJECT
+        if not any_listed:
+            return "No crop fits. Widen the limits above." if all(search.images) else ""
+        is_done = self.showing.value == "unreviewed"
+        return "You have reviewed them all." if is_done else f"No candidate is marked {self.showing.value}."
+
+    def show_controls(self, reviewed: int, listed: int) -> None:
+        for part in (self.filters, self.foot):
+            part.setVisible(bool(self.subject.search))
+        if self.filters.only != self.listing.only:
+            self.filters.present(self.listing.only)
+        self.progress.setText("Searching…" if self.subject.searching else f"{reviewed:,} of {listed:,} reviewed")
+        self.more.setVisible(not self.listing.is_complete)
+        self.more.setDisabled(self.listing.loader.busy)
+        self.undo.setEnabled(self.review.can_undo)
+        self.redo.setEnabled(self.review.can_redo)
+
+    def load_if_near_end(self) -> None:
+        """Only where more would be added at the end. Elsewhere they would shift the tiles under the user's hand."""
+        bar = self.grid.verticalScrollBar()
+        is_at_end = bar.maximum() - bar.value() < bar.pageStep() // 2
+        if is_at_end and self.isVisible() and self.order.value == "rank" and self.showing.value not in VERDICTS:
+            self.listing.load_more()

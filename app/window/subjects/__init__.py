@@ -1,0 +1,1 @@
+"""Subjects: the list of them, and the searches, candidates and verdicts of the one that is open."""

@@ -1,0 +1,148 @@
+"""The user's verdicts, notes and splits for the open subject, and undoing them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, Signal
+
+from app.window.subjects.listing import Candidate
+from app.window.subjects.opinions import SightingVerdicts, Unconfirmed, verdicts_on
+from app.window.subjects.state import Reading, Step, Steps, SubjectState, read
+from faim_core.case.records.undoing import StepName, Undone
+from faim_core.case.records.verdicts import Verdict, note_on
+from faim_core.jobs import Job
+
+
+class Review(QObject):
+    changed = Signal()
+    revisited = Signal(object)  # the keys of crops whose step has been undone or redone
+
+    def __init__(self, subject: SubjectState) -> None:
+        super().__init__(subject)
+        self.subject = subject
+        self.case = subject.case
+        self.reviewer = self.case.reviewer
+        self.by_crop: dict[str, list[Verdict]] = {}
+        self.unconfirmed: list[Unconfirmed] = []
+        self.being_read: list[Unconfirmed] = []  # those of them that the next reading will have
+        subject.rereading.connect(self.note_settled)
+        subject.updated.connect(self.confirm)
+        subject.started.connect(self.take_reading)
+        subject.ended.connect(self.take_reading)
+
+    @property
+    def steps(self) -> Steps:
+        return self.subject.steps[self.subject.id] if self.subject.id else Steps()
+
+    @property
+    def can_undo(self) -> bool:
+        """A step that is still being logged counts."""
+        return bool(self.steps.taken or self.pending() or self.subject.wanted)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self.steps.undone)
+
+    def note_settled(self) -> None:
+        self.being_read = [each for each in self.unconfirmed if each.settled]
+
+    def confirm(self) -> None:
+        self.unconfirmed = [each for each in self.unconfirmed if each not in self.being_read]
+        self.take_reading()
+
+    def take_reading(self) -> None:
+        self.by_crop = defaultdict(list)
+        for verdict in self.subject.reading.verdicts if self.subject.reading else ():
+            for key in verdict.crops:
+                self.by_crop[key].append(verdict)
+        self.changed.emit()
+
+    def pending(self) -> list[Unconfirmed]:
+        return [each for each in self.unconfirmed if each.subject == self.subject.id]
+
+    def verdicts_on(self, crops: Sequence[str]) -> SightingVerdicts:
+        logged = {verdict.entry: verdict for key in crops for verdict in self.by_crop.get(key, ())}
+        return verdicts_on(crops, [logged[entry] for entry in sorted(logged)], self.pending(), self.reviewer)
+
+    def note_on(self, crops: Sequence[str]) -> str:
+        for given in reversed(self.pending()):
+            if crops[0] in given.crops:
+                return given.note
+        return note_on(self.subject.reading.notes, crops) if self.subject.reading else ""
+
+    def is_excluded(self, key: str) -> bool:
+        return {opinion.verdict for opinion in self.verdicts_on([key]).opinions} == {"excluded"}
+
+    def mark(self, candidates: Sequence[Candidate], verdict: str | None) -> None:
+        """As one step. Those that already have that verdict are left alone, and all keep their notes."""
+        changing = [each for each in candidates if not self.verdicts_on(each.frames).is_all(verdict)]
+        pairs = [(each.result, each.search) for each in changing]
+        if changing:
+            self.write(changing, verdict, None, lambda: self.case.mark_several(pairs, verdict)[0])
+
+    def annotate(self, candidate: Candidate, verdict: str | None, note: str) -> None:
+        self.write(
+            [candidate], verdict, note, lambda: self.case.mark(candidate.result, verdict, note, candidate.search)
+        )
+
+    def write(
+        self, candidates: Sequence[Candidate], verdict: str | None, note: str | None, log: Callable[[], StepName]
+    ) -> None:
+        """The verdict shows at once. If it cannot be logged, the window says so and shows what is."""
+        if not self.subject.state.may_write():
+            return
+        subject = candidates[0].search.subject
+        steps = self.subject.steps[subject]
+        crops = tuple(each.key for each in candidates)
+        given = [
+            Unconfirmed(subject, each.frames, verdict, self.note_on(each.frames) if note is None else note)
+            for each in candidates
+        ]
+
+        def settle(_: object = None) -> None:
+            for each in given:
+                each.settled = True
+            self.subject.reread()
+
+        self.unconfirmed += given
+        self.subject.writer.enqueue(lambda _: steps.take(Step(log(), crops)), settle, settle)
+        self.changed.emit()
+
+    def split_off(self, candidate: Candidate, frames: Sequence[str]) -> None:
+        if not self.subject.state.may_write():
+            return
+        steps = self.steps
+        self.subject.writer.enqueue(
+            lambda _: steps.take(Step(self.case.split_off(frames, candidate.search), (candidate.key,))),
+            lambda _: self.subject.state.log_grew.emit(),
+        )
+
+    def undo(self) -> None:
+        """Take back the last step that was taken for this subject in this window."""
+        self.retrace(self.case.undo, self.steps.taken, self.steps.undone)
+
+    def redo(self) -> None:
+        self.retrace(self.case.redo, self.steps.undone, self.steps.taken)
+
+    def retrace(self, act: Callable[[int | None, StepName], Undone], source: list[Step], target: list[Step]) -> None:
+        subject = self.subject.id
+
+        def work(_: Job) -> Reading | Step | None:
+            """Return the search to show, if the step was one."""
+            if not source:
+                return None
+            done = act(subject, source[-1].name)
+            target.append(source.pop())
+            return read(self.case, self.case.open_search(done.search)) if done.action == "search" else target[-1]
+
+        def show(outcome: Reading | Step | None) -> None:
+            if subject == self.subject.id and not self.subject.searching:
+                if isinstance(outcome, Reading):
+                    self.subject.show(outcome)
+                elif outcome:
+                    self.revisited.emit(outcome.crops)
+            self.subject.state.log_grew.emit()
+
+        self.subject.writer.enqueue(work, show)
