@@ -122,6 +122,31 @@ def test_a_confirmed_erasure_is_finished_when_the_window_closes(user, other, mon
     assert other.changes().erasures == 1
 
 
+def test_closing_a_case_does_not_wait_for_its_jobs_which_finish_or_say_why_not(user, other, monkeypatch, tmp_path):
+    user.open(other.folder)
+    hold = Hold(monkeypatch, "erase")
+    start(user, "erase", tmp_path)
+    user.wait(hold.entered.is_set)
+    user.press(Key.Key_W, CTRL)
+    assert user.window.start.isVisible() and other.changes().erasures == 0
+    hold.released.set()
+    user.wait(lambda: other.changes().erasures == 1)
+
+    closed = threading.Event()
+
+    def full_disk(*_):
+        closed.wait(20)
+        raise OSError(28, "No space left on device")
+
+    user.open(other.folder)
+    user.search(0)
+    monkeypatch.setattr(Case, "mark_several", full_disk)
+    user.press(Key.Key_P)
+    user.press(Key.Key_W, CTRL)
+    closed.set()
+    user.wait(lambda: "No space left" in user.window.banner.message.text(), seconds=20)
+
+
 def test_the_window_starts_without_the_slow_libraries():
     code = "import sys, app.window.main; print(*{'torch', 'numba', 'onnxruntime', 'faiss', 'cv2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
