@@ -91,6 +91,7 @@ class BoxDialog(QDialog):
         fill(QVBoxLayout(self), label(HINT), self.canvas, foot, grow=self.canvas)
         self.same.setVisible(bool(open_subject))
         self.search.setDefault(True)
+        self.name.setFocus()
         self.accepted.connect(
             lambda: then(self.canvas.box, None if self.same.isChecked() else self.name.text().strip())
         )

@@ -11,7 +11,7 @@ from app.window.grid import Grid
 from app.window.images import CropImage, read_crop
 from app.window.picture_actions import PictureActions
 from app.window.viewer import Lens, LensControls, Pane
-from app.window.widgets import Symbol, button, crop_caption, crop_tooltip, fill, label
+from app.window.widgets import button, crop_caption, crop_tooltip, fill, label, symbol
 from faim_core.case.records.crops import Crop
 
 NO_CROPS = "No crops yet. Choose “Add a folder” on the left, or drop a folder of person crops here."
@@ -27,8 +27,10 @@ class CropPreview(QWidget):
         self.crop: Crop | None = None
         lens = Lens(self)
         self.pane = Pane(lens)
-        self.search = button("Search for this person", self.begin, "primary")
-        self.add = button("Add to the open subject", self.join, tip="Search again with this picture as well")
+        self.search = button("Search for this person", self.begin, "primary", icon="magnify")
+        self.add = button(
+            "Add to the open subject", self.join, tip="Search again with this picture as well", icon="image-plus"
+        )
         controls = fill(QHBoxLayout(), None, LensControls(lens), None)
         fill(QVBoxLayout(self), controls, self.pane, label(HINT, "quiet"), self.search, self.add, grow=self.pane)
         self.setFixedWidth(20 * self.fontMetrics().height())
@@ -73,7 +75,7 @@ class GalleryPage(QWidget):
         self.state = state
         self.grid = Grid(CropModel(state, check_originals=False), "Gallery", "Opening…")
         self.slider = self.grid.size_slider("tiles", 64)
-        self.filters = FilterBar(state, Symbol("view-grid-outline"), self.slider)
+        self.filters = FilterBar(state, symbol("view-grid-outline"), self.slider)
         self.preview = CropPreview(actions)
         browser = fill(QVBoxLayout(), self.filters, self.grid, spacing=0)
         fill(QHBoxLayout(self), browser, self.preview, margin=0, spacing=0)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from app.window.images import draw_flags, draw_lines, fitted
 from app.window.theme import colours
-from app.window.widgets import Symbol, fill, slider, tool
+from app.window.widgets import fill, slider, symbol, tool
 from faim_core.text import printable
 
 MOST_ZOOM = 30
@@ -137,7 +137,7 @@ class LensControls(QWidget):
         self.farther = tool("magnify-minus-outline", "Zoom out", lambda: lens.zoom_by(1 / ZOOM_STEP))
         self.brightness = slider("Brightness", -STEPS_TO_DOUBLE, 2 * STEPS_TO_DOUBLE, lens.brighten)
         self.reset = tool("restore", "Reset zoom and brightness", lens.reset)
-        parts = (self.farther, self.closer, Symbol("brightness-6"), self.brightness, self.reset)
+        parts = (self.farther, self.closer, symbol("brightness-6"), self.brightness, self.reset)
         fill(QHBoxLayout(self), *parts, margin=0, spacing=2)
         lens.changed.connect(lambda: self.brightness.setValue(lens.brightness))
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -42,7 +42,9 @@ def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
 
 def button(text: str, action: Callable[[], object], role: str = "", tip: str = "", icon: str = "") -> QPushButton:
     """A click leaves the keyboard where it was, as with every control here. `icon` is a Material Design name."""
-    widget = QPushButton(icons.icon(f"mdi6.{icon}"), text) if icon else QPushButton(text)
+    widget = QPushButton(text)
+    if icon:
+        widget.setIcon(icons.icon(f"mdi6.{icon}", "on_accent" if role == "primary" else "text"))
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setObjectName(role)
     widget.setAutoDefault(False)
@@ -62,17 +64,22 @@ def tool(icon: str, name: str, action: Callable[[], object]) -> QToolButton:
     return widget
 
 
-class Symbol(QWidget):
-    """An icon that only labels the control beside it."""
+class Emblem(QWidget):
+    """An icon by itself. It is painted afresh, so that it follows the theme."""
 
-    def __init__(self, icon: str) -> None:
+    def __init__(self, picture: QIcon, size: int = 28) -> None:
         super().__init__()
-        self.icon = icons.icon(f"mdi6.{icon}", "quiet")
-        self.setFixedSize(22, 16)
+        self.picture = picture
+        self.setFixedSize(size, size)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.icon.paint(painter, self.rect())
+            self.picture.paint(painter, self.rect())
+
+
+def symbol(icon: str) -> Emblem:
+    """A small icon that labels the control beside it."""
+    return Emblem(icons.icon(f"mdi6.{icon}", "quiet"), 16)
 
 
 def slider(name: str, least: int, most: int, changed: Callable[[int], object], value: int = 0) -> QSlider:

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -84,7 +84,7 @@ def test_keys_mark_nothing_past_the_end_or_out_of_sight_or_by_being_held(user, s
     assert "last tile" in searched.panel.hint.text()
     user.pick(0)
     user.press(Key.Key_U)
-    QTest.simulateEvent(searched.results.grid, True, Key.Key_U, PLAIN, "u", True)  # as a held key repeats
+    QApplication.sendEvent(user.focused(), QKeyEvent(QKeyEvent.Type.KeyPress, Key.Key_U, PLAIN, "u", autorep=True))
     user.tab("Gallery")
     user.press(Key.Key_X)
     user.settle()

@@ -9,7 +9,6 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
-from app.window.images import fitted
 from resources import SAMPLE_GALLERY
 from tests.window.user import CTRL, LEFT, PLAIN, Key
 
@@ -66,15 +65,8 @@ def test_a_boxed_still_and_a_pasted_one_make_one_query(user, opened, tmp_path):
     still.save(tmp_path / "still.png")
     user.click(user.page.subjects.new)
     user.choose(tmp_path / "still.png")
-    dialog = user.dialog()
-    canvas = dialog.canvas
-    place = fitted(canvas.image.size(), canvas.rect())
-    for act, corner in (
-        (QTest.mousePress, QPoint(500, 200) + QPoint(*person.size)),
-        (QTest.mouseRelease, QPoint(500, 200)),
-    ):
-        act(canvas, LEFT, PLAIN, place.topLeft() + corner * (place.height() / 600))
-    user.click(dialog.search)
+    user.draw_box(QPoint(500, 200) + QPoint(*person.size), QPoint(500, 200))
+    user.submit_name("Striped jumper")
     assert any(path.stem.endswith("person04") for path in user.results())
     assert user.page.subject.search.images[0].box == pytest.approx((500, 200, *person.size), abs=2)
     QGuiApplication.clipboard().setImage(QImage(str(second)))
@@ -83,7 +75,7 @@ def test_a_boxed_still_and_a_pasted_one_make_one_query(user, opened, tmp_path):
     user.tick(dialog.same)
     user.click(dialog.search)
     user.settle()
-    assert len(user.page.header.pictures) == 2
+    assert len(user.page.header.pictures) == 2 and user.page.header.name.text() == "Striped jumper"
     user.context(user.page.header.pictures[0], "Remove from the subject")
     user.settle()
     (pasted,) = user.page.header.pictures

@@ -5,6 +5,7 @@ from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QPlainTextEdit
 
+from app.window.images import fitted
 from app.window.main import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
@@ -55,17 +56,20 @@ class User:
     def tick(self, box):
         self.click(box, QPoint(8, box.height() // 2))
 
-    def press(self, key, modifier=PLAIN):
+    def focused(self):
         self.window.activateWindow()
         self.wait(self.window.isActiveWindow)
+        return QApplication.focusWidget() or self.window
+
+    def press(self, key, modifier=PLAIN):
         self.actions += 1
-        QTest.keyClick(QApplication.focusWidget() or self.window, key, modifier)
+        QTest.keyClick(self.focused(), key, modifier)
 
     def type(self, text):
         """Into whatever has the keyboard at each letter."""
         self.actions += 1
         for letter in text:
-            QTest.keyClicks(QApplication.focusWidget(), letter)
+            QTest.keyClicks(self.focused(), letter)
 
     def item(self, view, row):
         index = view.model().index(row, 0)
@@ -150,6 +154,21 @@ class User:
                 QTest.keyClicks(edit, str(text))
         self.click(form.confirm)
         return form
+
+    def draw_box(self, corner, opposite):
+        """On the still that the window asks about, in its own pixels."""
+        canvas = self.dialog().canvas
+        place = fitted(canvas.image.size(), canvas.rect())
+        self.actions += 1
+        for act, point in ((QTest.mousePress, corner), (QTest.mouseRelease, opposite)):
+            act(canvas, LEFT, PLAIN, place.topLeft() + point * (place.height() / canvas.image.height()))
+
+    def submit_name(self, name):
+        """Of the subject in that still."""
+        dialog = self.dialog()
+        self.actions += 1
+        QTest.keyClicks(dialog.focusWidget(), name)
+        self.click(dialog.search)
 
     def read(self):
         dialog = self.dialog()

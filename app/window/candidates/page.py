@@ -14,7 +14,7 @@ from app.window.search_request import PAGE
 from app.window.subjects.listing import Candidate, Listing
 from app.window.subjects.review import Review
 from app.window.tiles import CAPTIONED
-from app.window.widgets import Choice, Symbol, button, fill, label, tool
+from app.window.widgets import Choice, button, fill, label, symbol, tool
 from faim_core.case.records.settings import Filter
 from faim_core.case.records.verdicts import VERDICTS
 
@@ -44,7 +44,7 @@ class CandidatesPage(QWidget):
         self.redo = tool("redo", "Redo (Ctrl+Y)", review.redo)
         self.slider = self.grid.size_slider("candidate_tiles", CAPTIONED)
         self.foot = QWidget()
-        tools = (self.undo, self.redo, Symbol("view-grid-outline"), self.slider)
+        tools = (self.undo, self.redo, symbol("view-grid-outline"), self.slider)
         fill(QHBoxLayout(self.foot), self.progress, self.more, None, *tools, margin=6)
         parts = (header, self.notices, self.filters, self.grid, self.foot)
         fill(QVBoxLayout(self), *parts, grow=self.grid, margin=0, spacing=0)
