@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -13,8 +12,6 @@ from faim_core.text import counted
 if TYPE_CHECKING:
     from faim_core.case.ingest.planning import Preview
     from faim_core.case.records.erasure_plan import ErasurePlan
-    from faim_core.case.records.events import Event
-    from faim_core.case.records.log import Entry
     from faim_core.case.records.status import Status
     from faim_core.case.records.verification import Verification
 
@@ -50,12 +47,6 @@ def verification_lines(found: Verification) -> list[str]:
     checked = f"Checked the log to entry {found.entries:,} and {counted(found.originals, 'original')}."
     sound = f"{verification_verdict(found)} The log's head is {found.head}."
     return [checked, *found.warnings, *(found.problems or [sound])]
-
-
-def log_line(entry: Entry[Event]) -> str:
-    details = entry.as_written()["details"]
-    brief = {name: value for name, value in details.items() if name not in ("results", "hashes", "leftovers")}
-    return f"{entry.id:4} {entry.time} {entry.operator}: {entry.action} {json.dumps(brief, ensure_ascii=False)}"
 
 
 def preview_summary(seen: Preview) -> str:

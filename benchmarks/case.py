@@ -53,7 +53,9 @@ def by_python(case: Case, crops: Path, paths: list[Path], more: Path) -> None:
     best = case.search([STILL]).results[0].path
     show("Python, mark", lambda: case.mark(best, "unsure"), REPEATS)
     show("Python, replay", lambda: case.replay(1), REPEATS)
-    show("Python, report", lambda: case.report(crops.with_name("python.html")))
+    show("Python, report as HTML", lambda: case.report(crops.with_name("python.html")))
+    show("Python, report as PDF", lambda: case.report(crops.with_name("python.pdf")))
+    show("Python, export originals", lambda: case.export_originals(crops.with_name("originals")))
     show("Python, verify", case.verify)
     show("Python, relink", lambda: case.relink(crops, crops))
     show("Python, erase one crop", lambda: case.erase([paths[2]], "A benchmark"))

@@ -17,7 +17,7 @@ from app.commands.shared import (
     report,
     subject_option,
 )
-from app.wording import BOX_ERASED, erasure_lines, log_line, verification_lines
+from app.wording import BOX_ERASED, erasure_lines, verification_lines
 from faim_core.case.records.keys import box_in
 from faim_core.errors import FaimError
 from faim_core.text import counted
@@ -61,9 +61,17 @@ def verify(folder: Path, head: str | None, as_json: bool) -> None:
 @case_argument
 @json_option
 def show_log(folder: Path, as_json: bool) -> None:
-    """List the audit log."""
+    """List the audit log in plain words. --json gives every detail."""
     entries = open_case(folder).log()
-    report({"entries": [entry.as_written() for entry in entries]}, map(log_line, entries), as_json)
+    if as_json:
+        report({"entries": [entry.as_written() for entry in entries]}, [], as_json)
+        return
+    from app.log_wording import log_lines
+
+    lines = []
+    for entry, sentence, _ in log_lines(entries):
+        lines.append(f"{entry.id:4} {entry.time} {entry.operator}: {' '.join(sentence.splitlines())}")
+    report(None, lines, as_json)
 
 
 @click.command()

@@ -1,6 +1,8 @@
-"""Plain words for how a search works, so that the window and reports use the same ones."""
+"""Plain words for how a search works and for clocks, so that the window and reports use the same ones."""
 
 from __future__ import annotations
+
+from faim_core.text import counted
 
 ROUTE_TITLES = {
     "A": "Similar clothes, then similar body",
@@ -14,3 +16,20 @@ STRENGTH_MEANINGS = {
     "fair": "About as close as the nearest strangers come",
     "weak": "No closer than strangers",
 }
+UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
+
+
+def duration(seconds: int) -> str:
+    """Such as "1 hour, 30 seconds", whatever its sign."""
+    parts = []
+    left = abs(seconds)
+    for unit, length in UNITS.items():
+        number, left = divmod(left, length)
+        if number:
+            parts.append(counted(number, unit))
+    return ", ".join(parts)
+
+
+def clock_error(offset: int) -> str:
+    """What is wrong with a clock that needs that many seconds added."""
+    return f"{duration(offset)} {'slow' if offset > 0 else 'fast'}"

@@ -6,6 +6,7 @@
 #let red = rgb("#8f1010")
 #let rule = 0.1mm + rgb("#b9c0ca")
 #let room = (width: 178mm, height: 245mm) // a page's text, less a heading that must stay with it
+#let widest-letter = 3.3mm
 #let styles = (
   plain: (:),
   strong: (weight: "bold"),
@@ -20,16 +21,20 @@
 )
 
 // A path or a note may have no space to break at. An empty box allows a break, and adds nothing to copied text.
-#let with-breaks(word, width) = context if measure(word).width <= width { word } else {
-  word.text.clusters().chunks(4).map(piece => piece.join()).join(box())
+// Chinese needs none, and has its own rules of where a line may end.
+#let chinese = regex("\\p{Han}")
+#let with-breaks(word, width) = context if measure(word).width <= width - 5mm { word } else {
+  for piece in word.clusters().chunks(4).map(array.join) {
+    if not piece.contains(chinese) { box() }
+    piece
+  }
 }
 
 #let words(part, width) = {
-  let long-word = regex("[^\\s\\p{Han}]{" + str(calc.floor(width / 3.6mm)) + ",}")
-  let body = if part.style == "hash" or not part.text.contains(long-word) { part.text } else {
-    show long-word: word => with-breaks(word, width - 5mm)
-    part.text
-  }
+  let pieces = part.text.split(" ").map(word => if word.len() * widest-letter > width and part.style != "hash" {
+    with-breaks(word, width)
+  } else { word })
+  let body = pieces.join(" ")
   text(dir: if part.right_to_left { rtl } else { ltr }, ..styles.at(part.style), body)
 }
 
@@ -69,7 +74,7 @@
 // A generous guess at a block's height. Measuring lays it out twice, so that is kept for those that may fill a page.
 #let most-height(part, width) = {
   let side-by-side(cells) = calc.max(..cells.zip(part.widths).map(((cell, share)) => most-height(cell, width * share)))
-  if part.kind == "text" { (part.text.split("\n").len() + part.text.len() * 3mm / width) * 4.5mm }
+  if part.kind == "text" { (part.text.split("\n").len() + part.text.len() * widest-letter / width) * 4.5mm }
   else if part.kind in ("group", "stack") { part.blocks.map(inner => most-height(inner, width)).sum(default: 0mm) }
   else if part.kind == "table" { part.rows.map(side-by-side).sum(default: 10mm) }
   else if part.kind == "columns" { side-by-side(part.cells) }

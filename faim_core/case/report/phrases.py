@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from datetime import timedelta
-
 from faim_core.case.records.crops import Crop, Original
 from faim_core.case.records.keys import Box
 from faim_core.case.records.settings import Filter
 from faim_core.case.report.sightings import Sighting
-from faim_core.text import counted
+from faim_core.case.wording import clock_error
 
 FAULTS: dict[Original, str] = {"altered": "has been altered or replaced", "offline": "is missing or offline"}
 STANDINGS = {"possible": "Possible", "unsure": "Unsure", "disputed": "Reviewers differ"}
@@ -28,13 +26,6 @@ def box_words(box: Box | None) -> str:
     return "left {}, top {}, {} by {} pixels".format(*box) if box else ""
 
 
-def duration(seconds: int) -> str:
-    span = timedelta(seconds=abs(seconds))
-    parts = {"day": span.days, "hour": span.seconds // 3600, "minute": span.seconds // 60 % 60}
-    parts["second"] = span.seconds % 60
-    return " ".join(counted(number, unit) for unit, number in parts.items() if number)
-
-
 def clock_words(crop: Crop) -> str:
     """What the camera's clock showed, and how that was corrected."""
     if not crop.camera_time:
@@ -42,7 +33,7 @@ def clock_words(crop: Crop) -> str:
     offset = crop.clock.offset
     correction = "No offset is set."
     if offset:
-        correction = f"It was set as {duration(offset)} {'slow' if offset > 0 else 'fast'} (offset {offset:+} s)."
+        correction = f"It was set as {clock_error(offset)} (offset {offset:+} s)."
     zone = f" Its zone is set as {crop.clock.zone}." if crop.clock.zone else ""
     return f"It showed {moment(crop.camera_time)}. {correction}{zone}"
 
