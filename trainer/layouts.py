@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import logging
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,9 +11,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from faim_core.errors import FaimError
-from faim_core.intake.table import label, read_table
+from faim_core.intake.discovery import discover
+from faim_core.intake.labels import folded, label
+from faim_core.intake.listed_paths import Finder, is_from_elsewhere
+from faim_core.intake.table import CAMERA_HEADINGS, PATH_HEADINGS, Table
+from faim_core.text import printable
 
 SPLITS = ("train", "query", "gallery")
+MANIFEST_HEADINGS = {
+    "path": PATH_HEADINGS,
+    "person": "person person_id pid identity identity_id",
+    "camera": CAMERA_HEADINGS,
+    "split": "split subset set partition",
+    "outfit": "outfit outfit_id clothes clothes_id cloth_id clothing",
+}
+log = logging.getLogger(__name__)
 
 
 class Crop(NamedTuple):
@@ -60,11 +73,30 @@ def deepchange(root: Path) -> Rows:
 
 def manifest(root: Path) -> Rows:
     path = root / "manifest.csv"
-    for line, row in read_table(path, ("path", "person", "camera", "split")) if path.exists() else ():
+    if not path.exists():
+        return
+    table = Table(path, MANIFEST_HEADINGS, required=("path", "person", "camera", "split"))
+    rows = dict(table.rows())
+    if table.ignored:
+        log.warning("Ignored these columns of %s: %s", path, printable(", ".join(table.ignored)))
+    moved = moved_files(root, [row["path"] for row in rows.values()])
+    cameras: dict[str, str] = {}  # each under its first spelling
+    for line, row in rows.items():
         if (split := row["split"].lower()) not in SPLITS:
             raise FaimError(f"{path}, line {line}: the split is {row['split']}. Write train, query or gallery.")
-        labels = (label(row.get(column, "")) for column in ("person", "camera", "outfit"))
-        yield split, Crop(row["path"].replace("\\", "/"), *labels)
+        camera = cameras.setdefault(folded(label(row["camera"])), label(row["camera"]))
+        file = moved.get(row["path"], row["path"].replace("\\", "/"))
+        yield split, Crop(file, label(row["person"]), camera, label(row["outfit"]))
+
+
+def moved_files(root: Path, listed: list[str]) -> dict[str, str]:
+    """Where the files that were listed by their paths on another machine are in the data set's folder."""
+    foreign = list(filter(is_from_elsewhere, listed))
+    if not foreign:
+        return {}
+    folder = root.resolve()
+    found = Finder((file.path for file in discover(folder)), [str(folder)], folder).find(foreign)
+    return {path: Path(files[0]).relative_to(folder).as_posix() for path, files in found.items() if len(files) == 1}
 
 
 LAYOUTS: dict[str, Callable[[Path], Rows]] = {

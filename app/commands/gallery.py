@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,8 @@ from faim_core.intake.exclusions import LEFT_OUT
 from faim_core.text import counted
 
 if TYPE_CHECKING:
-    from faim_core.case.ingest.planning import Preview
+    from faim_core.case.ingest.indexing import Indexed
+    from faim_core.case.ingest.previewing import Preview
     from faim_core.case.records.status import Status
 
 folders_argument = click.argument("sources", metavar="FOLDER...", nargs=-1, required=True, type=PATH)
@@ -45,21 +46,30 @@ def status_lines(status: Status) -> Iterator[str]:
     yield from skipped_lines(status)
     for path in status.whole_frames:
         yield f"Indexed, but it looks like a whole frame and not a crop: {path}"
+    for file in status.partly_read:
+        yield f"Indexed in part, {file.path}: {file.reason}"
     for path in status.replaced:
         yield f"Changed since it was first indexed, so its earlier picture has left the gallery: {path}"
     yield from status.warnings
 
 
-def unmatched_lines(paths: Iterable[str]) -> Iterator[str]:
-    return (f"The metadata names no such file: {path}" for path in paths)
+def table_lines(read: Indexed | Preview) -> Iterator[str]:
+    if read.ignored_columns:
+        yield f"The metadata has columns that were ignored: {', '.join(read.ignored_columns)}"
+    for path in read.unmatched_metadata:
+        yield f"The metadata names no such file: {path}"
 
 
 def preview_lines(seen: Preview) -> Iterator[str]:
+    from faim_core.case.records.time_sources import time_source_words
+
     yield preview_summary(seen)
     for example in seen.examples:
-        facts = ", ".join(f"{name} {getattr(example, name) or 'unknown'}" for name in ("camera", "time", "track"))
-        yield f"{example.path}: {facts}"
-    yield from unmatched_lines(seen.unmatched_metadata)
+        time = f"{example.time} {time_source_words(example.time_source)}" if example.time else "unknown"
+        yield f"{example.path}: camera {example.camera or 'unknown'}, time {time}, track {example.track or 'unknown'}"
+    for reason, count in seen.left_out_reasons.items():
+        yield f"{counted(count, 'file')} {reason}"
+    yield from table_lines(seen)
     yield "Nothing was indexed."
 
 
@@ -106,7 +116,7 @@ def index(
         return
     with progress_bar() as job:
         indexed = case.index(sources, pattern, metadata, runtime, job, camera=camera, exclude=exclude or None)
-    report(indexed, [*status_lines(indexed), *unmatched_lines(indexed.unmatched_metadata)], as_json)
+    report(indexed, [*status_lines(indexed), *table_lines(indexed)], as_json)
 
 
 @click.command()
@@ -147,7 +157,7 @@ def drop(folder: Path, sources: tuple[Path, ...], yes: bool, as_json: bool) -> N
 @case_argument
 @click.argument("name")
 @click.option("--zone", help="The time zone that its clock keeps, such as Europe/London.")
-@click.option("--offset", type=click.IntRange(-(10**9), 10**9), help="Seconds to add to what its clock shows.")
+@click.option("--offset", type=int, help="Seconds to add to what its clock shows.")
 @json_option
 def camera(folder: Path, name: str, zone: str | None, offset: int | None, as_json: bool) -> None:
     """Set a camera's time zone and clock offset."""

@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 import io
+import re
 import warnings
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
+from pillow_heif import register_heif_opener
 
 from faim_core.intake.discovery import UnreadableImageError, read_bytes
-from faim_core.intake.naming import Origin
+from faim_core.intake.instants import instant
+from faim_core.intake.labels import is_given
+from faim_core.intake.levels import as_rgb, ends_in_filler
+from faim_core.intake.origin import Origin
 
 MAX_PIXELS = 50_000_000
-FORMATS: tuple[str, ...] = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "HEIF")
+JPEGS = ("JPEG", "MPO")  # the further pictures of an MPO file are a phone's previews and depth maps
+MAY_END_IN_ZEROS = ("BMP", "TIFF")  # their black is stored as zeros
+SPARE_ZEROS = 64  # that the data of any other format may end with
 UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -25,41 +33,78 @@ UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+EXIF_TIME = re.compile(
+    r"(?P<Y>\d{4})\D(?P<m>\d\d)\D(?P<d>\d\d)\D(?P<H>\d\d)\D(?P<M>\d\d)(?:\D(?P<S>\d\d))?(?:\.\d+)?(?P<z>.*)"
+)
 TOO_MANY_PIXELS = f"more than {MAX_PIXELS // 10**6} million pixels"
+UNKNOWN_FORMAT = "not a JPEG, PNG, WebP, BMP, TIFF, HEIC or AVIF image"
+RARE_KIND = "a kind of {} that FAIM does not read, or a damaged one"
+FIRST_PAGE_ONLY = "only the first of its pages or frames is indexed"
 
+register_heif_opener()
 # Pillow warns about oversized pictures and damaged EXIF. The first is refused here and the second is harmless.
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
+class Decoded(NamedTuple):
+    pixels: np.ndarray  # (height, width, 3) uint8
+    exif: Origin
+    remark: str | None  # on what the pixels leave out
+
+
 def decode(data: bytes) -> np.ndarray:
     """Return (height, width, 3) uint8."""
-    return decode_with_exif(data)[0]
+    return decode_with_exif(data).pixels
 
 
-def decode_with_exif(data: bytes) -> tuple[np.ndarray, Origin]:
+def decode_with_exif(data: bytes) -> Decoded:
     if not data:
         raise UnreadableImageError("empty file")
-    kind, formats = "image", FORMATS
-    if data[4:8] == b"ftyp":
-        from pi_heif import register_heif_opener  # few folders need it
-
-        register_heif_opener()
-        formats = ("HEIF",)
+    kind = "image"
     try:
-        with Image.open(io.BytesIO(data), formats=formats) as image:
+        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             kind = image.format or kind
-            if image.width * image.height > MAX_PIXELS:
-                raise UnreadableImageError(TOO_MANY_PIXELS)
-            image.load()
-            return np.asarray(as_rgb(upright(image))), exif_origin(image)
+            written = len(data.rstrip(b"\0")) + SPARE_ZEROS
+            if written < len(data) and kind not in MAY_END_IN_ZEROS:
+                return decode_written_part(data[:written], kind)
+            return decoded(image)
+    except UnreadableImageError:
+        raise
     except UnidentifiedImageError as error:
-        raise UnreadableImageError("not a JPEG, PNG, WebP, BMP, TIFF or HEIC image") from error
+        raise UnreadableImageError(why_unidentified(data)) from error
     except Image.DecompressionBombError as error:
         raise UnreadableImageError(TOO_MANY_PIXELS) from error
-    except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError, OverflowError) as error:
-        raise UnreadableImageError(
-            f"{'truncated' if 'truncated' in str(error).lower() else 'damaged'} {kind}"
-        ) from error
+    except Exception as error:  # a damaged file makes the decoders raise almost anything
+        reason = RARE_KIND.format(kind) if kind == "TIFF" else f"damaged {kind}"
+        raise UnreadableImageError(f"truncated {kind}" if "truncated" in str(error).lower() else reason) from error
+
+
+def why_unidentified(data: bytes) -> str:
+    """Pillow raises the same error for a format that it does not know and for a kind of one that it cannot read."""
+    recognised = (kind for kind in FORMATS if kind in Image.OPEN and (test := Image.OPEN[kind][1]) and test(data[:16]))
+    return next(map(RARE_KIND.format, recognised), UNKNOWN_FORMAT)
+
+
+def decode_written_part(data: bytes, kind: str) -> Decoded:
+    """A cut transfer leaves zeros, which decoders take for pixels. A whole picture does not miss its padding."""
+    try:
+        return decode_with_exif(data)
+    except UnreadableImageError as error:
+        if str(error) == TOO_MANY_PIXELS:
+            raise
+        raise UnreadableImageError(f"truncated {kind}: its end is all zeros") from error
+
+
+def decoded(image: ImageFile.ImageFile) -> Decoded:
+    if image.width * image.height > MAX_PIXELS:
+        raise UnreadableImageError(TOO_MANY_PIXELS)
+    had_16_bits = image.format in ("PNG", "TIFF") and any(";16" in str(tile.args) for tile in image.tile[:1])
+    image.load()
+    is_jpeg = image.format in JPEGS
+    if is_jpeg and ends_in_filler(image):
+        raise UnreadableImageError("truncated JPEG: its lower part is missing")
+    has_more = not is_jpeg and getattr(image, "is_animated", False)
+    return Decoded(as_rgb(upright(image), had_16_bits), exif_origin(image), FIRST_PAGE_ONLY if has_more else None)
 
 
 def upright(image: Image.Image) -> Image.Image:
@@ -70,21 +115,18 @@ def upright(image: Image.Image) -> Image.Image:
 
 def exif_origin(image: Image.Image) -> Origin:
     """Only a serial number tells one camera from others of its make, and only the shutter's time is the crop's."""
-    camera = time = None
+    tags = {}
     with suppress(Exception):
         tags = image.getexif().get_ifd(ExifTags.IFD.Exif)
-        camera = tags.get(ExifTags.Base.BodySerialNumber, "").strip("\0 ") or None
-        taken = tags[ExifTags.Base.DateTimeOriginal].strip("\0 ").replace(":", "-", 2)
-        time = datetime.fromisoformat(taken + tags.get(ExifTags.Base.OffsetTimeOriginal, "").strip("\0 :")).isoformat()
-    return Origin(camera, time)
-
-
-def as_rgb(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey to white
-        image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image.convert("RGBA"))
-    return image.convert("RGB")
+    serial, taken, offset = (
+        text.strip("\0 ") if isinstance(text := tags.get(tag), str) else ""
+        for tag in (ExifTags.Base.BodySerialNumber, ExifTags.Base.DateTimeOriginal, ExifTags.Base.OffsetTimeOriginal)
+    )
+    time = None
+    if parts := EXIF_TIME.fullmatch(taken):
+        time = instant(parts.groupdict())
+        time = time and (instant(parts.groupdict() | {"z": parts["z"] or offset}) or time)
+    return Origin(serial if is_given(serial.strip("0")) else None, time)
 
 
 def read_image(path: Path) -> np.ndarray:

@@ -2,12 +2,31 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 
 from faim_core.errors import FaimError
 from faim_core.text import printable
 
 LONGEST_LABEL = 255
+# What spreadsheets, databases and data frames write where there is no value.
+NO_VALUE = re.compile(
+    r"[-–—?]*|#?n/?a|<na>|-?nan|nat|\(?null\)?|\\n|nil|none|unknown|undefined|\(blank\)"
+    r"|#(?:value!|ref!|name\?|div/0!|num!|null!|nv|wert!|#+)",
+    re.IGNORECASE,
+)
+
+
+def is_given(cell: str) -> bool:
+    return not NO_VALUE.fullmatch(cell)
+
+
+def label(cell: str) -> str:
+    """Spreadsheets turn 007 into 7 or 7.0, and all three name one thing. It is empty if the cell has no value."""
+    number = re.fullmatch(r"(\d{1,100})(?:[.,]0+)?", re.sub("[\xa0\u202f]", "", cell))
+    if number:
+        return str(int(number[1]))
+    return unicodedata.normalize("NFC", cell) if is_given(cell) else ""
 
 
 def folded(name: str) -> str:

@@ -1,62 +1,109 @@
-"""Camera, time and track, read from a file's name and its folders' names."""
+"""Camera, time and track, read from a file's name and its folders' names. A video's time is its start."""
 
 from __future__ import annotations
 
 import re
-from datetime import datetime
+from functools import lru_cache
 from pathlib import PurePath
-from typing import NamedTuple
 
-CAMERA = re.compile(r"(?<![a-z])cam(?:era)?[-_ ]?\d+", re.IGNORECASE)
-BENCHMARK_CAMERA = re.compile(
-    r"p?-?\d+_(?:\d+_)?c(\d+)[s_]"  # LTCC, Market-1501, DeepChange
-    r"|\d{4,5}-(\d{2,3})-\d\d-\d\d\.jpg$"  # VC-Clothes
-)
-PRCC_CAMERA = re.compile(r"/([ABC])(?:_|/\d+/)cropped_rgb\d+\.jpg$")
-PERSON_CLASS = ("person", "people", "pedestrian", "0")
+from faim_core.intake import camera_names
+from faim_core.intake.camera_names import CAMERA, CHANNEL, numbered, says_where, undated
+from faim_core.intake.instants import has_zone, instant
+from faim_core.intake.layouts import VIDEO_ENDINGS, Layout, Timing, find_layout
+from faim_core.intake.origin import Origin, Site, track_in
+from faim_core.intake.stamps import find_stamps, read_time
+
 TRACK = re.compile(r"track[-_ ]?\d+", re.IGNORECASE)
-TIME = re.compile(r"(?<!\d)((?:19|20)\d\d)-?(\d\d)-?(\d\d)[-_T ](\d\d)[-.:]?(\d\d)[-.:]?(\d\d)(?:\d{3})?(?!\d)")
+ENDING = re.compile(r"(?:\.[a-z][a-z\d]{1,3}|\.26[45])$", re.IGNORECASE)
+VIDEO = re.compile(rf"\.(?:{VIDEO_ENDINGS})", re.IGNORECASE)
+FRAME_NUMBER = re.compile(r"_(\d+)(?:-\d+)?$")  # and after it Ultralytics counts the people in one frame
+LONGEST_FRAME_NUMBER = 6
+UNKNOWN_LAYOUT = Layout("", "")
 
 
-class Origin(NamedTuple):
-    """None where it is not known."""
-
-    camera: str | None = None
-    time: str | None = None  # ISO 8601, by the camera's own clock
-    track: str | None = None
-
-    def over(self, weaker: Origin) -> Origin:
-        return Origin(*(own or other for own, other in zip(self, weaker)))
+@lru_cache(1024)
+def numbered_folder(expression: re.Pattern[str], folders: tuple[str, ...]) -> Origin:
+    for depth in reversed(range(len(folders))):
+        if found := numbered(expression, folders[depth], is_file=False):
+            return Origin(found[0].lower(), site=Site(folders[:depth], True, camera_names.qualifier(found, False)))
+    return Origin()
 
 
-def track_in(path: PurePath, label: str | None) -> str | None:
-    """Trackers start again from 1 in every video, so a track's name includes its folder."""
-    return str(path.parent / "#") + label if label else None
+def numbered_camera(expression: re.Pattern[str], folders: tuple[str, ...], name: str) -> Origin:
+    """The innermost one."""
+    if found := numbered(expression, name, is_file=True):
+        return Origin(found[0].lower(), site=Site(folders, False, camera_names.qualifier(found, True)))
+    return numbered_folder(expression, folders)
 
 
-def read_camera(path: PurePath) -> str | None:
-    for part in reversed(path.parts):
-        if match := CAMERA.search(part):
-            return match[0].lower()
-    if match := BENCHMARK_CAMERA.match(path.name):
-        return f"cam{int(match[1] or match[2])}"
-    return match[1] if (match := PRCC_CAMERA.search(path.as_posix())) else None
+def layout_camera(layout: Layout, groups: dict[str, str], folders: tuple[str, ...]) -> Origin:
+    camera = layout.camera.format_map(groups)
+    if "video" in groups:
+        return video_camera(groups["video"], folders[:-3])
+    if "name" in groups and not says_where(undated(camera)):
+        return Origin()
+    above = folders[:-1] if folders[-1:] == (camera,) else folders
+    return Origin(camera, site=None if layout.is_one_site else Site(above, False)) if camera else Origin()
 
 
-def read_time(name: str) -> str | None:
-    if match := TIME.search(name):
-        try:
-            return datetime.fromisoformat("{}-{}-{}T{}:{}:{}".format(*match.groups())).isoformat()
-        except ValueError:
-            return None
-    return None
+def video_camera(video: str, folders: tuple[str, ...]) -> Origin:
+    """A video's name, without its date, stands for the camera."""
+    layout, groups = find_layout((video,)) or (UNKNOWN_LAYOUT, {})
+    name = undated(video)
+    plain = Origin(name, site=Site(folders, False)) if says_where(name) else Origin()
+    return layout_camera(layout, groups, folders).over(numbered_camera(CHANNEL, folders, video)).over(plain)
+
+
+def read_camera(layout: Layout, groups: dict[str, str], folders: tuple[str, ...], stem: str) -> Origin:
+    name = stem.rstrip("0123456789") if layout.has_counter else stem
+    by_number = numbered_camera(CAMERA, folders, name)
+    if by_number.camera:
+        return by_number
+    by_word = Origin(camera_names.named_before_stamp(stem), site=Site(folders, False))
+    return layout_camera(layout, groups, folders).over(numbered_camera(CHANNEL, folders, name)).over(by_word)
+
+
+def read_cut_from(folders: tuple[str, ...], stem: str) -> Origin:
+    """A detector names a crop after its video and frame, or after its still, and counts further people after that."""
+    frame = FRAME_NUMBER.search(stem)
+    as_still = read_still(folders, stem)
+    if not frame or any(stamp.start <= frame.start(1) < stamp.end for stamp in find_stamps(stem)):
+        return as_still
+    video = stem[: frame.start()]
+    if as_still.time and len(frame[1]) > LONGEST_FRAME_NUMBER and not read_time(video):
+        return as_still
+    return numbered_camera(CAMERA, folders, video).over(video_camera(video, folders))
+
+
+def read_still(folders: tuple[str, ...], stem: str) -> Origin:
+    """Its name may end in a counter, so the fullest reading of it with and without one counts."""
+    names = [stem, re.sub(r"-\d\d?$", "", stem), re.sub(r"\d$", "", stem), re.sub(r"\d\d$", "", stem)]
+    readings = [read_names(folders, name) for name in dict.fromkeys(names)]
+    is_refused = not readings[0].time and any(stamp.has_clock for stamp in find_stamps(stem))
+    times = [reading.time for reading in readings if reading.time]
+    if is_refused or not times:
+        layout, groups = find_layout((stem,)) or (UNKNOWN_LAYOUT, {})
+        return read_camera(layout._replace(has_counter=True), groups, folders, stem)
+    agreeing = [reading for reading in readings if reading.time and reading.time.startswith(times[0])]
+    return max(agreeing, key=lambda reading: (len(reading.time or ""), bool(reading.camera)))
+
+
+def read_names(folders: tuple[str, ...], stem: str, is_video: bool = False) -> Origin:
+    """Its track is the bare label."""
+    layout, groups = find_layout((*folders, stem)) or (UNKNOWN_LAYOUT, {})
+    if layout.timing is Timing.INNER:
+        return read_cut_from(folders[:-2], stem)
+    time = None
+    if layout.timing is Timing.GROUPS:
+        time = instant(groups)
+    elif layout.timing is Timing.STAMP:
+        time = read_time(stem, is_video)
+    if time and layout.is_utc and not has_zone(time):
+        time += "+00:00"
+    track = groups.get("track") or (folders[-1] if folders and TRACK.fullmatch(folders[-1]) else None)
+    return read_camera(layout, groups, folders, stem)._replace(time=time, track=track)
 
 
 def read_origin(path: PurePath) -> Origin:
-    video, kind, folder = ("", "", "", *path.parent.parts)[-3:]
-    if (kind, folder) == ("crops", "person") and (match := re.fullmatch(r"(.+)_\d+", path.stem)):
-        # Ultralytics. A time in this name is when the video began, not when the crop was seen.
-        return Origin(read_camera(path) or match[1])
-    if kind.lower() in PERSON_CLASS and folder.isdecimal() and path.stem.isdecimal():  # a tracker's output
-        return Origin(read_camera(path) or (None if video == "crops" else video), None, track_in(path, folder))
-    return Origin(read_camera(path), read_time(path.name), track_in(path, folder if TRACK.fullmatch(folder) else None))
+    origin = read_names(path.parts[:-1], ENDING.sub("", path.name), bool(VIDEO.fullmatch(path.suffix)))
+    return origin._replace(track=track_in(path, origin.track))

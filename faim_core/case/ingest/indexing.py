@@ -10,11 +10,13 @@ from msgspec.structs import asdict, replace
 
 from faim_core.case.folder import CaseFolder
 from faim_core.case.ingest.completing import complete, join_loose_crops
-from faim_core.case.ingest.leaving import leave_out
+from faim_core.case.ingest.leaving import drop_path, leave_out
 from faim_core.case.ingest.options import Options
 from faim_core.case.ingest.origins import Origins
-from faim_core.case.ingest.planning import NEW_SOURCE, Plan, make_plan
+from faim_core.case.ingest.planning import Plan, make_plan
 from faim_core.case.ingest.reading import Batch, Read, Wanted, embed_files
+from faim_core.case.ingest.redecoding import take_new_decoding
+from faim_core.case.ingest.rereading import reread
 from faim_core.case.paths import PathLike, resolved
 from faim_core.case.records import events, log
 from faim_core.case.records.copies import as_stored
@@ -22,6 +24,7 @@ from faim_core.case.records.status import Skipped, Status, read_status
 from faim_core.case.store import crops, erased, features, files, sources, state
 from faim_core.case.store.connections import snapshot, transaction
 from faim_core.case.store.files import Given, PathState
+from faim_core.case.store.sources import NEW_SOURCE
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
 from faim_core.jobs import Cancelled, Job
@@ -35,16 +38,19 @@ class Indexed(Status, frozen=True):
     """Its `skipped` and `found` also count the erased files that were met, whose names the case does not store."""
 
     unmatched_metadata: tuple[str, ...]
+    ignored_columns: tuple[str, ...]  # of the CSV file
 
 
 class Indexing:
-    def __init__(self, db: Connection, plan: Plan) -> None:
+    def __init__(self, case: CaseFolder, db: Connection, plan: Plan) -> None:
+        self.case = case
         self.db = db
         self.plan = plan
         self.model = state.current_model(db)
         self.read = 0
         self.gone = 0
         self.left_gallery = 0
+        self.decoded_anew = 0
         self.replaced: list[str] = []  # hashes
         self.erased: list[str] = []  # paths
 
@@ -104,12 +110,20 @@ class Indexing:
         found = read.found
         given = self.given(found.path)
         row = files.live_path(self.db, found.path)
+        if row and row.sha256 and read.sha256 == row.sha256 and not read.picture:  # an earlier FAIM took it for one
+            drop_path(self.db, row)
+            self.origins.settle(row.sha256)
+            self.decoded_anew += 1
+            row = None
         if row and row.sha256 and read.sha256 in (row.sha256, None):
             # It is the same picture or, since nothing could be read, it may be.
             unreadable = row._replace(state=PathState.MISSING, size=-1)
             same = row._replace(state=PathState.PRESENT, size=found.size, modified=found.modified)
             files.change_path(self.db, same if read.sha256 else unreadable)
             files.give(self.db, row.id, given.over(files.given_to(self.db, row.id)))
+            if read.picture:
+                files.remark(self.db, row.id, read.picture.remark)
+                self.decoded_anew += take_new_decoding(self.case, self.db, read.picture)
             self.origins.settle(row.sha256)
             return
         if row and row.sha256:
@@ -125,8 +139,8 @@ class Indexing:
             self.add(read, batch, given)
 
     def add(self, read: Read, batch: Batch, given: Given) -> None:
-        found = read.found
         picture = read.picture
+        found = read.found._replace(problem=picture.remark) if picture else read.found
         if not picture:
             files.add_path(self.db, found, None, given)
         elif known := files.find(self.db, picture.key):
@@ -140,10 +154,10 @@ class Indexing:
             crops.add_thumbnail(self.db, crop, picture.thumbnail)
             features.add(self.db, self.model.id, crop, batch.features[picture.key])
 
-    def run(self, case: CaseFolder, runtime: str, job: Job) -> None:
+    def run(self, runtime: str, job: Job) -> None:
         options = self.plan.options
         todo = list(map(Wanted, self.plan.todo))
-        model, embedder = case.embedder(self.model.sha256, len(todo), runtime) if todo else (None, None)
+        model, embedder = self.case.embedder(self.model.sha256, len(todo), runtime) if todo else (None, None)
         begun = events.IndexingBegun(
             folders=tuple(self.plan.folders),
             pattern=options.pattern,
@@ -169,8 +183,28 @@ class Indexing:
                         join_loose_crops(self.db)
         with transaction(self.db):
             self.origins.hand_on_clocks()
-            ended = events.IndexingEnded(self.read, self.gone, job.cancelled, tuple(self.replaced), self.left_gallery)
+            ended = events.IndexingEnded(
+                read=self.read,
+                gone=self.gone,
+                cancelled=job.cancelled,
+                replaced=tuple(self.replaced),
+                left_out=self.left_gallery,
+                decoded_anew=self.decoded_anew,
+            )
             log.append(self.db, ended)
+
+
+def corrected_plan(case: CaseFolder, db: Connection, folders: Sequence[PathLike], options: Options, job: Job) -> Plan:
+    """What an earlier FAIM read is corrected once the request is known to be sound, and can add files to the plan."""
+    with snapshot(db):
+        plan = make_plan(case, db, folders, options, job)
+    if plan.outdated:
+        with transaction(db):
+            doubtful = reread(db, plan.outdated, job)
+        if doubtful:
+            with snapshot(db):
+                return make_plan(case, db, folders, options, job)
+    return plan
 
 
 def index(
@@ -185,13 +219,14 @@ def index(
         raise FaimError(f"There is no runtime {runtime}. Choose {', '.join(RUNTIMES)}.")
     met: list[str] = []
     unmatched: list[str] = []
+    ignored: tuple[str, ...] = ()
     with case.changing() as db:
         try:
-            with snapshot(db):
-                indexing = Indexing(db, make_plan(case, db, folders, options, job))
-            indexing.run(case, runtime, job)
+            indexing = Indexing(case, db, corrected_plan(case, db, folders, options, job))
+            indexing.run(runtime, job)
             met = indexing.erased
             unmatched = indexing.plan.unmatched
+            ignored = indexing.plan.ignored_columns
             del indexing  # linking needs its memory
             complete(case, db, job)
         except Cancelled:
@@ -200,4 +235,4 @@ def index(
             status = read_status(case, db)
     skipped = status.skipped + tuple(Skipped(Path(path), "erased from this case") for path in sorted(met))
     status = replace(status, found=status.found + len(met), skipped=skipped)
-    return Indexed(**asdict(status), unmatched_metadata=tuple(unmatched))
+    return Indexed(**asdict(status), unmatched_metadata=tuple(unmatched), ignored_columns=ignored)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from faim_core.case.records import events, log
+from faim_core.case.ingest.known_cameras import KnownCameras, hand_on_clock
 from faim_core.case.records.copies import Copy, as_stored, copies_of, named
 from faim_core.case.store import cameras, crops, features, files, sources, state
 from faim_core.case.store.crops import StoredCrop
 from faim_core.case.store.files import Given, PathState
 from faim_core.case.store.sources import Source
 from faim_core.case.store.sql import Connection
-from faim_core.intake.naming import Origin
+from faim_core.intake.instants import name_or_exif
+from faim_core.intake.origin import Origin
 
 CLAIMS = list(PathState)
 
@@ -27,8 +28,7 @@ class Origins:
         self.model = state.current_model(db).id
         self.last_known_path = files.last_path_id(db)
         self.earlier_cameras = cameras.read_all(db)
-        self.earlier_names = cameras.names_by_camera(db)
-        self.camera_ids: dict[tuple[Source, str], int] = {}
+        self.known = KnownCameras(db, self.sources)
         self.successors: dict[int | None, set[int | None]] = defaultdict(set)  # the cameras that crops went to
 
     def camera(self, path: str, name: str | None, earlier: int | None = None) -> int | None:
@@ -36,15 +36,14 @@ class Origins:
         source = sources.owner(self.sources, path)
         if not name:
             return None
-        if not source or name in self.earlier_names.get(earlier or 0, ()):
+        if not source or self.known.answers_to(earlier, name):
             return earlier
-        if (source, name) not in self.camera_ids:
-            self.camera_ids[source, name] = cameras.named(self.db, source, name)
-        return self.camera_ids[source, name]
+        return self.known.named(source, name)
 
     def add_crop(self, key: str, file: int, path: str, given: Given, exif: Given) -> int:
-        """The whole picture of a new file. A CSV file outranks names, and names outrank EXIF."""
-        origin = given.over(named(self.sources, path)).over(exif)
+        """The whole picture of a new file. A CSV file outranks names, and names outrank EXIF unless that alone has a zone."""
+        said = named(self.sources, path)
+        origin = given.over(said._replace(time=name_or_exif(said.time, exif.time))).over(exif)
         crop = StoredCrop(0, key, file, True, self.camera(path, origin.camera), origin.time, origin.track)
         return crops.add(self.db, crop)
 
@@ -100,7 +99,7 @@ class Origins:
             settled = crop._replace(
                 listed=is_live and features.has(self.db, self.model, crop.id),
                 camera=camera or self.camera(path, exif.camera, crop.camera),
-                time=origin.time or kept.time or exif.time,
+                time=copies[0].given.time or name_or_exif(origin.time or kept.time, exif.time),
                 track=(origin.track or kept.track) if crop.key == sha256 else None,
             )
             if settled.camera != crop.camera:
@@ -118,6 +117,5 @@ class Origins:
             old = now.get(id or 0)
             new = now.get(successor or 0)
             is_renamed = not others and id not in in_gallery and successor not in self.earlier_cameras
-            if old and new and is_renamed and (old.zone or old.offset):
-                cameras.set_clock(self.db, new.id, old.zone, old.offset)
-                log.append(self.db, events.ClockSet(new.name, old.zone, old.offset, new.id))
+            if old and new and is_renamed:
+                hand_on_clock(self.db, old, new)

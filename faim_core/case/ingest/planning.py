@@ -3,51 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from faim_core.case.folder import CaseFolder
 from faim_core.case.ingest.options import Options
+from faim_core.case.ingest.rereading import outdated
 from faim_core.case.paths import PathLike, resolved, within
-from faim_core.case.records.base import Record
-from faim_core.case.records.copies import named_origin
-from faim_core.case.records.time_sources import TimeSource
+from faim_core.case.records.copies import compiled
 from faim_core.case.store import files, sources
 from faim_core.case.store.files import PathState
-from faim_core.case.store.sources import Source
+from faim_core.case.store.sources import NEW_SOURCE, RULES, Source
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
-from faim_core.intake.discovery import Found, UnreadableImageError, discover, read_bytes
+from faim_core.intake.discovery import Found, discover
 from faim_core.intake.exclusions import Exclusions
-from faim_core.intake.naming import Origin
-from faim_core.intake.pattern import Pattern
+from faim_core.intake.origin import Origin
 from faim_core.jobs import Job
-
-EXAMPLES = 12
-NEW_SOURCE = 0  # the id of a source that is not stored yet
-
-
-class Example(Record, frozen=True):
-    path: str
-    camera: str | None
-    time: str | None
-    track: str | None
-    time_source: TimeSource | None = None
-
-
-class Preview(Record, frozen=True):
-    """Counts come from names and the CSV file. Only the examples' EXIF data is read."""
-
-    found: int
-    cameras: dict[str, int]
-    with_time: int
-    tracks: int
-    examples: tuple[Example, ...]
-    unmatched_metadata: tuple[str, ...]
-    ignored_columns: tuple[str, ...] = ()  # of the CSV file
-    left_out: int = 0  # files in litter and in what is excluded, which `found` does not count
 
 
 def check_source(case: CaseFolder, given: PathLike) -> Path:
@@ -63,12 +36,14 @@ def check_source(case: CaseFolder, given: PathLike) -> Path:
 class Plan:
     folders: list[str] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)  # all of the case's, as they will be
+    outdated: list[Source] = field(default_factory=list)  # those that an earlier FAIM read, as they are
     found: list[str] = field(default_factory=list)
     todo: list[Found] = field(default_factory=list)  # new and changed files
     gone: list[str] = field(default_factory=list)  # known paths that were not found
     returned: list[str] = field(default_factory=list)  # missing ones that are back, unchanged
     given: dict[str, Origin] = field(default_factory=dict)  # by the CSV file
     unmatched: list[str] = field(default_factory=list)  # its paths that name no file
+    ignored_columns: tuple[str, ...] = ()  # of that file
     left_out: dict[str, Found] = field(default_factory=dict)  # files and folders, by path
     leaving: dict[str, str] = field(default_factory=dict)  # known paths that are left out now, each with the reason
     options: Options = Options()
@@ -76,7 +51,7 @@ class Plan:
     def add_source(self, folder: str) -> None:
         """One inside another starts with that one's pattern, camera and exclusions."""
         around = sources.owner(self.sources, folder)
-        own = around._replace(id=NEW_SOURCE, path=folder) if around else Source(NEW_SOURCE, folder, None)
+        own = around._replace(id=NEW_SOURCE, path=folder) if around else Source(NEW_SOURCE, folder, None, rules=RULES)
         if around and around.path == folder:
             own = around
             self.sources.remove(around)
@@ -135,35 +110,6 @@ class Plan:
                 return self.left_out[folder].problem
         return None
 
-    def origin(self, path: str) -> Origin:
-        return self.given.get(path, Origin()).over(named_origin(sources.owner(self.sources, path), path))
-
-    def preview(self, db: Connection) -> Preview:
-        from faim_core.intake.decode import decode_with_exif
-
-        origins = {path: self.origin(path) for path in self.found}
-        for folder in self.folders:
-            for path, earlier in files.given_below(db, folder):
-                if path in origins:
-                    remembered = Origin(earlier.camera, earlier.time, f"#{earlier.track}" if earlier.track else None)
-                    origins[path] = self.given.get(path, Origin()).over(remembered).over(origins[path])
-        examples = []
-        for path in self.found[:: max(len(self.found) // EXAMPLES, 1)][:EXAMPLES]:
-            try:
-                origin = origins[path].over(decode_with_exif(read_bytes(path))[1])
-            except UnreadableImageError:
-                continue
-            examples.append(Example(path, origin.camera, origin.time, origin.track and origin.track.rpartition("#")[2]))
-        return Preview(
-            found=len(origins),
-            cameras=dict(Counter(origin.camera for origin in origins.values() if origin.camera)),
-            with_time=sum(bool(origin.time) for origin in origins.values()),
-            tracks=len({origin.track for origin in origins.values()} - {None}),
-            examples=tuple(examples),
-            unmatched_metadata=tuple(self.unmatched),
-            left_out=sum(found.size for found in self.left_out.values()),
-        )
-
 
 def make_plan(
     case: CaseFolder,
@@ -176,13 +122,15 @@ def make_plan(
     if not names:
         raise FaimError("No folder is named. Give at least one.")
     pattern = options.pattern
-    reader = Pattern(pattern) if pattern else None
+    reader = compiled(pattern) if pattern else None
     table = None
     if options.metadata:
         from faim_core.intake.metadata import Metadata
 
         table = Metadata(Path(options.metadata))
     plan = Plan(folders=names, sources=sources.read_all(db), options=options.checked(names))
+    plan.outdated = outdated(plan.sources, names)
+    plan.sources = [source._replace(rules=RULES) if source in plan.outdated else source for source in plan.sources]
     for name in names:
         plan.add_source(name)
     for name in names:
@@ -191,5 +139,6 @@ def make_plan(
     if reader and not any(any(reader.read(PurePath(path))) for path in plan.found):
         raise FaimError(f"The pattern {pattern} fits no file. It must cover a path's end, the file's ending included.")
     if table:
-        plan.given, plan.unmatched = table.match(plan.found)
+        plan.given, plan.unmatched = table.match(plan.found, names)
+        plan.ignored_columns = table.table.ignored
     return plan

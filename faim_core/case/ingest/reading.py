@@ -17,7 +17,7 @@ from faim_core.case.store.features import Packed
 from faim_core.case.stored_features import pack
 from faim_core.intake.decode import decode_with_exif
 from faim_core.intake.discovery import Found, UnreadableImageError, read_bytes
-from faim_core.intake.naming import Origin
+from faim_core.intake.origin import Origin
 from faim_core.model.architecture import Architecture
 from faim_core.model.embedder import Embedder
 from faim_core.parallel import ahead, chunks
@@ -36,6 +36,7 @@ class Picture:
     exif: Origin
     pixels: np.ndarray  # of the crop, at the model's size
     thumbnail: bytes
+    remark: str | None  # on what the pixels leave out
 
 
 @dataclass
@@ -63,12 +64,13 @@ def read(wanted: Wanted, architecture: Architecture) -> Read:
         return Read(Found(found.path, problem=str(error)))  # without size and time, the next run tries it again
     sha256 = hashlib.sha256(data).hexdigest()
     try:
-        image, exif = decode_with_exif(data)
+        image, exif, remark = decode_with_exif(data)
         pixels = cut(image, wanted.box)
     except UnreadableImageError as error:
         return Read(found._replace(problem=str(error)), sha256 if data else None)
     height, width = image.shape[:2]
-    picture = Picture(crop_key(sha256, wanted.box), width, height, exif, architecture.resize(pixels), thumbnail(pixels))
+    key = crop_key(sha256, wanted.box)
+    picture = Picture(key, width, height, exif, architecture.resize(pixels), thumbnail(pixels), remark)
     return Read(found, sha256, picture)
 
 

@@ -21,7 +21,7 @@ from faim_core.jobs import Job
 
 if TYPE_CHECKING:
     from faim_core.case.ingest.indexing import Indexed
-    from faim_core.case.ingest.planning import Preview
+    from faim_core.case.ingest.previewing import Preview
     from faim_core.case.ingest.relinking import Relinked
     from faim_core.case.pictures import Picture
 
@@ -68,10 +68,13 @@ class GalleryMethods(CaseBase):
     ) -> Preview:
         """The cameras, times and tracks that `index` would read."""
         from faim_core.case.ingest.planning import make_plan
+        from faim_core.case.ingest.previewing import Previewer
 
         options = Options(pattern, metadata, camera, texts(exclude))
+        job = job or Job()
         with self._files.reading() as db:
-            return make_plan(self._files, db, several(folders), options, job or Job()).preview(db)
+            plan = make_plan(self._files, db, several(folders), options, job)
+            return Previewer(db, plan, job).preview()
 
     def index(
         self,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from faim_core.case.records import log
@@ -60,16 +61,27 @@ def delete_cameras(
         cameras.delete(db, camera.id)
     doomed.cameras = {camera.id for camera in emptied}
     doomed.camera_names = {camera.name for camera in emptied}
-    for source in sources.read_all(db):
-        if source.camera and not files.holds_picture(db, source.path):
-            cameras.forget_name(db, source.id, source.camera)
-            sources.change(db, source._replace(camera=None))
+    forget_camera_names(db, doomed)
     remaining = cameras.all_names(db)
     doomed.camera_names |= names_before - remaining
     for entry in log.entries(db, CameraMerge):
         if first_name(db, entry.event) not in remaining:
             doomed.cameras.add(entry.event.camera_id)
             doomed.camera_names.add(entry.event.camera)
+
+
+def forget_camera_names(db: Connection, doomed: Erased) -> None:
+    """Those that only erased files gave to a camera that stays: a whole folder's camera, and a site."""
+    known = sources.read_all(db)
+    for source in known:
+        if source.camera and not files.holds_picture(db, source.path):
+            sources.change(db, source._replace(camera=None))
+            if not any(other.camera == source.camera for other in sources.read_all(db)):
+                cameras.forget_name(db, sources.family(known, source)[0].id, source.camera)
+    for row in cameras.read_names(db):
+        words = [word for word in re.split(r"[/_ ]", cameras.site_in(row.name)) if word]
+        if any(any(word in path for path in doomed.paths) and not files.any_path_holds(db, word) for word in words):
+            cameras.forget_name(db, row.source, row.name)
 
 
 def first_name(db: Connection, merge: CameraMerge) -> str:

@@ -62,6 +62,7 @@ class Status(Record, frozen=True):
     indexed: int
     duplicates: int
     skipped: tuple[Skipped, ...]
+    partly_read: tuple[Skipped, ...]  # indexed, but without their further pages
     left_out: int  # files in litter and in what is excluded; a folder of them is one entry of `skipped`
     offline: int
     replaced: tuple[str, ...]  # paths whose earlier picture has left the gallery, since they hold other bytes now
@@ -123,6 +124,7 @@ def read_status(folder: CaseFolder, db: Connection) -> Status:
         indexed=counts.indexed,
         duplicates=counts.readable - counts.indexed,
         skipped=skipped,
+        partly_read=tuple(Skipped(Path(path), reason) for path, reason in files.partly_read(db).items()),
         left_out=files.count_left_out(db),
         offline=offline,
         replaced=tuple(files.replaced(db)),

@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import Literal
 
 from faim_core.case.paths import stored_path
-from faim_core.case.records.copies import compiled
+from faim_core.case.records.copies import named_origin, pattern_origin
 from faim_core.case.store.sources import Source
-from faim_core.intake.naming import read_origin
 
 TimeSource = Literal["table", "pattern", "name", "exif", "earlier"]
 WORDS: dict[TimeSource, str] = {
@@ -32,9 +31,6 @@ def find_time_source(
         return None
     if in_table:
         return "table"
-    parsed = stored_path(path)
-    if source and source.pattern and compiled(source.pattern).read(parsed).time == time:
-        return "pattern"
-    if read_origin(parsed).time == time:
-        return "name"
+    if named_origin(source, path).time == time:
+        return "pattern" if pattern_origin(source, stored_path(path)).time == time else "name"
     return "exif" if exif_time == time else "earlier"

@@ -70,6 +70,7 @@ class LogAgainstTables:
         match event:
             case events.Creation():
                 self.about = {"purpose": event.purpose, "reference": event.reference, "model": event.model}
+                self.about["name"] = event.name
             case events.ModelChange():
                 self.about["model"] = event.model
             case events.SearchMade() if any(self.stills.get(i.still) != i.still for i in event.images if i):

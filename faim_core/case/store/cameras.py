@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from typing import NamedTuple
 
-from faim_core.case.paths import within
-from faim_core.case.store import sources
-from faim_core.case.store.sources import Source
-from faim_core.case.store.sql import Connection, checksum, column, insert, select, update, value
+from faim_core.case.store.sql import Connection, checksum, column, insert, select, update
 
+SITE_END = "\x1f"  # no camera's name holds a control character
 NAMING_SOURCE = "SELECT min(source) FROM camera_names WHERE camera = id"
 WITH_SOURCE = f"""FROM (SELECT *, coalesce(({NAMING_SOURCE} AND name = cameras.name), ({NAMING_SOURCE})) AS source,
     EXISTS (SELECT 1 FROM crops WHERE listed IN (0, 1) AND camera = cameras.id) AS used FROM cameras)"""
@@ -33,8 +30,31 @@ def read_all(db: Connection) -> dict[int, StoredCamera]:
     return {camera.id: camera for camera in select(db, StoredCamera, f"{WITH_SOURCE} ORDER BY id")}
 
 
+class CameraName(NamedTuple):
+    source: int
+    name: str  # as that source's files give it, after its site if it has one
+    camera: int
+
+
+def at_site(site: str, name: str) -> str:
+    return f"{site}{SITE_END}{name}" if site else name
+
+
+def plain_name(name: str) -> str:
+    return name.rpartition(SITE_END)[2]
+
+
+def site_in(name: str) -> str:
+    return name.rpartition(SITE_END)[0]
+
+
+def read_names(db: Connection) -> list[CameraName]:
+    """In the order in which they were given."""
+    return list(select(db, CameraName, "FROM camera_names ORDER BY rowid"))
+
+
 def all_names(db: Connection) -> set[str]:
-    return set(column(db, "SELECT name FROM cameras UNION SELECT name FROM camera_names"))
+    return set(map(plain_name, column(db, "SELECT name FROM cameras UNION SELECT name FROM camera_names")))
 
 
 def add(db: Connection, name: str) -> int:
@@ -47,26 +67,6 @@ def add_name(db: Connection, source: int, name: str, camera: int) -> None:
 
 def forget_name(db: Connection, source: int, name: str) -> None:
     db.execute("DELETE FROM camera_names WHERE source = :source AND name = :name", {"source": source, "name": name})
-
-
-def named(db: Connection, source: Source, name: str) -> int:
-    """That source's camera, which is made if it is new. A source added inside another shares that one's cameras."""
-    around = [other for other in sources.read_all(db) if other.id <= source.id and within(source.path, other.path)]
-    for other in reversed(around):
-        sql = "SELECT camera FROM camera_names WHERE source = :source AND name = :name"
-        if camera := value(db, sql, source=other.id, name=name):
-            return int(camera)
-    camera = add(db, name)
-    add_name(db, around[0].id, name, camera)
-    return int(camera)
-
-
-def names_by_camera(db: Connection) -> dict[int, set[str]]:
-    """What the sources' files call each."""
-    names = defaultdict(set)
-    for camera, name in db.execute("SELECT camera, name FROM camera_names"):
-        names[camera].add(name)
-    return names
 
 
 def rename(db: Connection, camera: int, name: str) -> None:

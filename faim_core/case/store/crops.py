@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from faim_core.case.store import integrity, sightings, state
-from faim_core.case.store.files import IS_LIVE
+from faim_core.case.store.files import IS_LIVE, Given
 from faim_core.case.store.sql import (
     BELOW,
     IN_LIST,
@@ -91,6 +91,23 @@ def in_file(db: Connection, file: int) -> list[StoredCrop]:
 
 def from_camera(db: Connection, camera: int) -> list[StoredCrop]:
     return list(select(db, StoredCrop, "FROM crops WHERE camera = :camera", camera=camera))
+
+
+class PlacedCrop(NamedTuple):
+    crop: StoredCrop
+    path: str  # that speaks for its file
+    given: Given  # to that path
+    exif: Given
+    copies: int
+
+
+def placed(db: Connection) -> Iterator[PlacedCrop]:
+    sql = """SELECT paths.path, given_camera, given_time, given_track, exif_camera, exif_time,
+        (SELECT count(*) FROM paths WHERE file = crops.file), crops.id, key, crops.file, listed, camera, time, track
+        FROM crops JOIN files ON files.id = crops.file JOIN paths ON paths.id = files.path"""
+    for path, camera, time, track, exif_camera, exif_time, copies, *crop in db.execute(sql):
+        given = Given(camera, time, track)
+        yield PlacedCrop(StoredCrop(*crop), os.fsdecode(path), given, Given(exif_camera, exif_time), copies)
 
 
 def checked_columns(crop: StoredCrop) -> dict[str, object]:

@@ -123,6 +123,18 @@ def change_path(db: Connection, row: StoredPath) -> None:
     update(db, "paths", row.id, path=os.fsencode(row.path), state=row.state, size=row.size, modified=row.modified)
 
 
+def remark(db: Connection, path: int, text: str | None) -> None:
+    update(db, "paths", path, reason=text)
+
+
+def unstamp_doubtful(db: Connection, folder: str) -> int:
+    """Have the next refresh open the files that an earlier FAIM may have misread. A JPEG with a time is taken as sound."""
+    sql = f"""UPDATE paths SET size = -1 WHERE {BELOW} AND {IS_LIVE} AND (file IS NULL
+        OR lower(CAST(substr(path, -4) AS TEXT)) NOT IN ('.jpg', 'jpeg')
+        OR file IN (SELECT file FROM crops WHERE time IS NULL))"""
+    return db.execute(sql, below(folder)).rowcount
+
+
 def delete_path(db: Connection, id: int) -> None:
     db.execute("DELETE FROM paths WHERE id = :id", {"id": id})
 
@@ -134,10 +146,12 @@ def forget_past_paths(db: Connection, folder: str) -> None:
 
 
 def forget_dropped_copies(db: Connection, sha256: str) -> None:
-    """Of a file that is still in the gallery under another path."""
+    """Of a file that is still in the gallery under another path, which gets what a CSV file said of them."""
     rows = paths_of(db, sha256)
     for row in rows:
-        if row.state == PathState.DROPPED and any(other.state in LIVE for other in rows):
+        heir = next((other for other in rows if other.state in LIVE), None)
+        if row.state == PathState.DROPPED and heir:
+            give(db, heir.id, given_to(db, heir.id).over(given_to(db, row.id)))
             delete_path(db, row.id)
 
 
@@ -162,6 +176,10 @@ def find(db: Connection, sha256: str) -> File | None:
 
 def add(db: Connection, sha256: str, width: int, height: int, exif_camera: str | None, exif_time: str | None) -> int:
     return insert(db, "files", sha256=sha256, width=width, height=height, exif_camera=exif_camera, exif_time=exif_time)
+
+
+def set_exif_time(db: Connection, file: int, time: str | None) -> None:
+    update(db, "files", file, exif_time=time)
 
 
 def set_speaking_path(db: Connection, file: int, path: int) -> None:
@@ -195,6 +213,10 @@ def holds_picture(db: Connection, folder: str) -> bool:
     return bool(value(db, f"SELECT 1 FROM paths WHERE {BELOW} AND file NOT NULL", **below(folder)))
 
 
+def any_path_holds(db: Connection, text: str) -> bool:
+    return bool(value(db, "SELECT 1 FROM paths WHERE instr(path, :text)", text=os.fsencode(text)))
+
+
 def present_below(db: Connection, folder: str) -> list[int]:
     sql = f"SELECT id FROM paths WHERE {BELOW} AND state = 'present' AND file NOT NULL"
     return column(db, sql, **below(folder))
@@ -208,6 +230,14 @@ def skipped(db: Connection) -> dict[str, str]:
     """Each skipped path's reason."""
     rows = db.execute("SELECT path, reason FROM paths WHERE file IS NULL ORDER BY +path")
     return {os.fsdecode(path): reason for path, reason in rows}
+
+
+def partly_read(db: Connection) -> dict[str, str]:
+    """Each such path, with what was left unread."""
+    rows = db.execute(
+        f"SELECT path, reason FROM paths NOT INDEXED WHERE reason NOT NULL AND file NOT NULL AND {IS_LIVE}"
+    )
+    return {os.fsdecode(path): reason for path, reason in sorted(rows)}
 
 
 def count_left_out(db: Connection) -> int:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from faim_core.case.paths import prefix, within
 from faim_core.case.store.sql import Connection, checksum, insert, update, value
 
+RULES = 1  # for reading names and pictures; a source that has a lower number is read again
+NEW_SOURCE = 2**63  # the id of one that is not stored yet, and so younger than all others
 # The last fields of a source are JSON in the table `about`, where a case that lacks them needs no converting.
 SETTINGS = ("camera", "exclude", "rules")
 SETTINGS_NAME = "'source ' || :id"
@@ -54,6 +56,11 @@ def owner(sources: list[Source], path: str) -> Source | None:
         if within(path, source.path):
             return source
     return None
+
+
+def family(sources: list[Source], source: Source) -> list[Source]:
+    """A source added inside another shares that one's cameras. The outermost comes first, and itself last."""
+    return [other for other in sources if other.id <= source.id and within(source.path, other.path)]
 
 
 def add(db: Connection, source: Source) -> None:

@@ -39,7 +39,7 @@ def read(db: Connection) -> State:
 
 def about(db: Connection) -> dict[str, str]:
     """Every format has this table."""
-    return {"purpose": "", "reference": "", "model": ""} | dict(db.execute("SELECT name, value FROM about"))
+    return {"purpose": "", "reference": "", "model": "", "name": ""} | dict(db.execute("SELECT name, value FROM about"))
 
 
 def gallery_changed(db: Connection) -> None:

@@ -7,6 +7,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from faim_core.case.records.base import Record
 from faim_core.case.records.erased import GONE, Erased
 from faim_core.case.records.events.base import Event, Mention
 
@@ -16,6 +17,7 @@ class Creation(Event, frozen=True):
     purpose: str
     reference: str
     model: str
+    name: str = ""  # empty if it is its folder's
 
 
 class IndexingBegun(Event, frozen=True):
@@ -49,6 +51,30 @@ class IndexingEnded(Event, frozen=True, omit_defaults=True):
     cancelled: bool
     replaced: tuple[str, ...] = ()  # the hashes of files whose paths now hold other bytes
     left_out: int = 0  # indexed files that left the gallery, being litter or excluded
+    decoded_anew: int = 0  # files whose pixels or EXIF data an earlier FAIM had read wrongly
+
+
+class CorrectedTime(Record, frozen=True):
+    crop: str
+    before: str | None  # both by the camera's own clock
+    after: str | None
+
+
+class Rereading(Event, frozen=True):
+    """Names that an earlier FAIM had read were read again. It counts the crops whose values changed."""
+
+    action = "rereading"
+    rules: int
+    times: int
+    cameras: int
+    tracks: int
+    marked: tuple[CorrectedTime, ...]  # of the crops that a verdict rests on
+
+    def mentions(self) -> Iterator[Mention]:
+        return (Mention(each.crop) for each in self.marked)
+
+    def without(self, erased: Erased) -> Self:
+        return replace(self, marked=tuple(each for each in self.marked if not erased.holds(each.crop)))
 
 
 class BoxAdded(Event, frozen=True):

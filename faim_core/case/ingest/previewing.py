@@ -1,0 +1,135 @@
+"""Showing what indexing some folders would read from them."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+
+from faim_core.case.ingest.planning import Plan
+from faim_core.case.paths import prefix
+from faim_core.case.records.base import Record
+from faim_core.case.records.cameras import distinct_names, source_labels
+from faim_core.case.records.copies import as_stored, named_origin
+from faim_core.case.records.time_sources import TimeSource, find_time_source
+from faim_core.case.store import files, sources
+from faim_core.case.store.sql import Connection
+from faim_core.intake.decode import decode_with_exif
+from faim_core.intake.discovery import UnreadableImageError, read_bytes
+from faim_core.intake.instants import name_or_exif
+from faim_core.intake.labels import folded
+from faim_core.intake.origin import Origin
+from faim_core.jobs import Job
+
+EXAMPLES = 12
+
+
+class Example(Record, frozen=True):
+    path: str
+    camera: str | None
+    time: str | None
+    track: str | None
+    time_source: TimeSource | None = None
+
+
+class SourceSettings(Record, frozen=True):
+    """As they would be."""
+
+    path: str
+    pattern: str | None
+    camera: str | None
+    exclude: tuple[str, ...]
+
+
+class Preview(Record, frozen=True):
+    """Counts come from names and the CSV file. Only the examples' EXIF data is read."""
+
+    found: int
+    cameras: dict[str, int]
+    with_time: int
+    tracks: int
+    examples: tuple[Example, ...]
+    unmatched_metadata: tuple[str, ...]
+    ignored_columns: tuple[str, ...]  # of the CSV file
+    left_out: int  # files in litter and in what is excluded, which `found` does not count
+    left_out_reasons: dict[str, int]
+    folders: dict[str, int]  # those directly inside the given ones, each with its number of files
+    sources: tuple[SourceSettings, ...]
+
+
+class Previewer:
+    def __init__(self, db: Connection, plan: Plan, job: Job) -> None:
+        self.plan = plan
+        self.given = {
+            path: Origin(earlier.camera, earlier.time, f"#{earlier.track}" if earlier.track else None)
+            for folder in plan.folders
+            for path, earlier in files.given_below(db, folder)
+        }
+        self.given |= {path: origin.over(self.given.get(path, Origin())) for path, origin in plan.given.items()}
+        self.camera_of: dict[str, tuple[str, str]] = {}  # by path: its outermost source, and its folded name
+        self.spellings: dict[tuple[str, str], str] = {}
+        self.with_time = 0
+        self.tracks: set[str | None] = set()
+        for path in job.each("Reading names", plan.found, len(plan.found)):
+            self.count(path)
+        labels = source_labels(plan.sources)
+        self.names = distinct_names({key: (labels[key[0]], name) for key, name in self.spellings.items()})
+
+    def origin(self, path: str) -> Origin:
+        return self.given.get(path, Origin()).over(named_origin(sources.owner(self.plan.sources, path), path))
+
+    def count(self, path: str) -> None:
+        origin = self.origin(path)
+        self.with_time += bool(origin.time)
+        self.tracks.add(origin.track)
+        source = sources.owner(self.plan.sources, path)
+        if source and (name := as_stored(self.plan.sources, path, origin._replace(track=None)).camera):
+            self.camera_of[path] = (sources.family(self.plan.sources, source)[0].path, folded(name))
+            self.spellings.setdefault(self.camera_of[path], name)
+
+    def example(self, path: str) -> Example | None:
+        try:
+            exif = decode_with_exif(read_bytes(path)).exif
+        except UnreadableImageError:
+            return None
+        origin = self.origin(path)
+        table_time = self.given.get(path, Origin()).time
+        time = table_time or name_or_exif(origin.time, exif.time)
+        return Example(
+            path=path,
+            camera=self.names[self.camera_of[path]] if path in self.camera_of else exif.camera,
+            time=time,
+            track=origin.track and origin.track.rpartition("#")[2],
+            time_source=find_time_source(
+                time, path, sources.owner(self.plan.sources, path), bool(table_time), exif.time
+            ),
+        )
+
+    def inner_folders(self) -> dict[str, int]:
+        counts: Counter[str] = Counter()
+        for start in map(prefix, self.plan.folders):
+            ends = (path.find(os.sep, len(start)) if path.startswith(start) else -1 for path in self.plan.found)
+            counts.update(path[:end] for path, end in zip(self.plan.found, ends) if end > 0)
+        return dict(counts)
+
+    def preview(self) -> Preview:
+        plan = self.plan
+        left_out: Counter[str] = Counter()
+        for found in plan.left_out.values():
+            left_out[str(found.problem)] += found.size
+        return Preview(
+            found=len(plan.found),
+            cameras=dict(Counter(map(self.names.__getitem__, self.camera_of.values()))),
+            with_time=self.with_time,
+            tracks=len(self.tracks - {None}),
+            examples=tuple(filter(None, map(self.example, plan.found[:: len(plan.found) // EXAMPLES or 1][:EXAMPLES]))),
+            unmatched_metadata=tuple(plan.unmatched),
+            ignored_columns=plan.ignored_columns,
+            left_out=left_out.total(),
+            left_out_reasons=dict(left_out),
+            folders=self.inner_folders(),
+            sources=tuple(
+                SourceSettings(source.path, source.pattern, source.camera, source.exclude)
+                for source in plan.sources
+                if source.path in plan.folders
+            ),
+        )

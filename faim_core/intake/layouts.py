@@ -1,0 +1,124 @@
+"""How known tools name their files. The first row that fits the end of a path counts."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Timing(Enum):
+    STAMP = auto()  # the time is wherever `stamps.py` finds one in the file's name
+    GROUPS = auto()  # it is in the expression's groups, which have `strftime`'s letters for names
+    NONE = auto()  # any time in the name is not when this picture was taken
+    INNER = auto()  # the group `inner` is the name of the still that the crop was cut from
+
+
+class Layout(NamedTuple):
+    tool: str
+    expression: str  # for the end of a path, without the file's ending; the group `track` names a track
+    camera: str = ""  # filled in from the expression's groups
+    timing: Timing = Timing.STAMP
+    is_utc: bool = False
+    is_one_site: bool = False  # its folders never tell two cameras apart
+    has_counter: bool = False  # one is run on to the name, so that cam12 may be the second crop of cam1
+
+
+ANY = "[^/]*"
+NAME = "(?P<name>[^/]+?)"
+DAY = r"(?P<Y>\d{4})-(?P<m>\d\d)-(?P<d>\d\d)"
+HOUR = r"(?P<H>\d\d)"
+MINUTE = r"(?P<M>\d\d)"
+SECOND = r"(?P<S>\d\d)"
+RUN_TOGETHER = rf"(?P<Y>\d{{4}})(?P<m>\d\d)(?P<d>\d\d){HOUR}{MINUTE}{SECOND}"
+PERSON = "(?:person|people|pedestrian)"
+DAHUA = rf"{DAY}/(?:pic_|video_)?(?P<channel>\d{{1,3}})"
+ZONEMINDER_FRAME = r"(?:\d+-(?:capture|analyse)|snapshot|alarm)"
+VIDEO_ENDINGS = "mp4|mkv|avi|mov|dav|m4v|wmv|asf|webm|mts|ts|flv|mpe?g|h?26[45]|bvr"
+
+LAYOUTS = (
+    # Trackers and detectors. A time in a video's name is when the video began, not when the crop was seen.
+    Layout("BoxMOT", rf"crops/(?:{PERSON}|0)/(?P<track>\d+)/{ANY}", "", Timing.NONE, has_counter=True),
+    Layout(
+        "BoxMOT, several videos",
+        rf"crops/(?P<video>[^/]+)/(?:{PERSON}|0)/(?P<track>\d+)/{ANY}",
+        "{video}",
+        Timing.NONE,
+        has_counter=True,
+    ),
+    Layout("Trackers, by frame", rf"(?P<video>[^/]+)/(?:{PERSON}|0)/(?P<track>\d+)/\d+", "{video}", Timing.NONE),
+    Layout("BoxMOT, moved", rf"{PERSON}/(?P<track>\d+)/[^/\d]+\d*", "", Timing.NONE, has_counter=True),
+    Layout("Ultralytics", rf"crops/{PERSON}/(?P<inner>[^/]+)", "", Timing.INNER, has_counter=True),
+    # Frames that were saved from a video, at the time of saving or under the video's name.
+    Layout("VLC", rf"vlcsnap-{ANY}", "", Timing.NONE),
+    Layout("MPC-HC and ffmpeg", rf"{ANY}[._](?:{VIDEO_ENDINGS})[-_. ]{ANY}\d{ANY}", "", Timing.NONE),
+    Layout("ffmpeg", rf"{ANY}\d{{2}}[a-z]{{0,4}}[-_. ]+(?:frame|frm|f)[-_ ]?\d+(?:[-_ ]{ANY})?", "", Timing.NONE),
+    # Recorders
+    Layout("Hikvision", rf"(?P<name>[^/]+_\d\d\d?)_{RUN_TOGETHER}\d{{1,3}}(?:_[a-z_]+)?", "{name}", Timing.GROUPS),
+    Layout("Reolink", r"(?P<name>[^/]+_\d\d)_\d{14}", "{name}"),
+    Layout("Dahua", rf"{DAHUA}/jpg/{HOUR}/{MINUTE}/{SECOND}\[{ANY}", "ch{channel}", Timing.GROUPS),
+    Layout("Dahua, by the hour", rf"{DAHUA}/jpg/{HOUR}/{MINUTE}\.{SECOND}\[{ANY}", "ch{channel}", Timing.GROUPS),
+    Layout(
+        "Dahua, by the day",
+        rf"{DAHUA}/(?:(?:jpg|dav)/)?(?:\d\d/)?{HOUR}\.{MINUTE}\.{SECOND}(?:-[\d.]{{8}})?\[{ANY}",
+        "ch{channel}",
+        Timing.GROUPS,
+    ),
+    # The time is its clip's start, and the next number the alert's place in that clip.
+    Layout("Blue Iris, alerts", rf"{NAME}\.\d{{8}}_\d{{6}}Z?\.\d+\.\d+-\d+", "{name}", Timing.NONE),
+    Layout("Blue Iris", rf"{NAME}\.\d{{8}}_\d{{6}}(?:\d{{3}})?Z?", "{name}"),
+    Layout("Frigate", rf"{NAME}-(?P<s>\d{{10}})\.\d+-[a-z\d]{{6}}(?:-clean)?", "{name}", Timing.GROUPS),
+    Layout(
+        "Frigate, recordings",
+        rf"{DAY}/{HOUR}/(?P<name>[^/]+)/{MINUTE}\.{SECOND}",
+        "{name}",
+        Timing.GROUPS,
+        is_utc=True,
+    ),
+    Layout("Synology", rf"{NAME}-\d{{8}}-\d{{6}}-\d{{10}}(?:\d{{3}})?(?:-\d)?", "{name}"),
+    Layout("Motion", rf"(?P<Y>20\d\d)(?P<m>\d\d)(?P<d>\d\d)/{HOUR}{MINUTE}{SECOND}-\d\d", "", Timing.GROUPS),
+    Layout("motionEye", rf"{DAY}/{HOUR}[-.:]{MINUTE}[-.:]{SECOND}(?:-\d\d)?", "", Timing.GROUPS),
+    Layout(
+        "Axis",
+        rf"image(?P<y>\d\d)-(?P<m>\d\d)-(?P<d>\d\d)_{HOUR}-{MINUTE}-{SECOND}(?:-\d+)?(?:_\d+)?",
+        "",
+        Timing.GROUPS,
+    ),
+    Layout(
+        "UniFi Protect",
+        rf"{NAME} - (?P<m>[1-9]\d?)-(?P<d>[1-9]\d?)-(?P<Y>\d{{4}}), (?P<I>\d\d?)\.{MINUTE}\.{SECOND}(?P<p>(?-i:[ap]m))",
+        "{name}",
+        Timing.GROUPS,
+    ),
+    Layout("UniFi Protect, archiver", rf"{NAME} - \d{{4}}-\d\d-\d\d - \d\d\.\d\d\.\d\d[-+]\d{{4}}{ANY}", "{name}"),
+    # Its folders give when an event began, which can be minutes before a frame.
+    Layout("ZoneMinder", rf"(?P<monitor>\d+)/{DAY}/\d+/{ZONEMINDER_FRAME}", "monitor{monitor}", Timing.NONE),
+    Layout(
+        "ZoneMinder, deep",
+        rf"(?P<monitor>\d+)/\d\d/\d\d/\d\d/\d\d/\d\d/\d\d/{ZONEMINDER_FRAME}",
+        "monitor{monitor}",
+        Timing.NONE,
+    ),
+    Layout("Google Pixel", rf"PXL_\d{{8}}_\d{{9}}{ANY}", is_utc=True),
+    # Benchmarks
+    Layout("LTCC, Market-1501, DeepChange", rf"p?-?\d+_(?:\d+_)?c0*(?P<n>\d+)[s_]{ANY}", "cam{n}", is_one_site=True),
+    Layout("VC-Clothes", r"(?!(?:19|20)\d\d-)\d{4,5}-0?(?P<n>\d{1,3})-\d\d-\d\d", "cam{n}", is_one_site=True),
+    Layout("PRCC", r"(?P<letter>(?-i:[ABC]))(?:_|/\d+/)cropped_rgb\d+", "{letter}", is_one_site=True),
+)
+
+# Rows that name no folder are tried on the file's name alone, which is quicker.
+COMPILED = [
+    (layout, re.compile(layout.expression, re.IGNORECASE), layout.expression.replace("[^/", "").count("/"))
+    for layout in LAYOUTS
+]
+MOST_FOLDERS = max(folders for *_, folders in COMPILED)
+
+
+def find_layout(names: tuple[str, ...]) -> tuple[Layout, dict[str, str]] | None:
+    """`names` are a path's folders, and its file's name without the ending."""
+    endings = ["/".join(names[-length:]) for length in range(1, MOST_FOLDERS + 2)]
+    for layout, expression, folders in COMPILED:
+        for ending in endings[max(folders - 2, 0) : folders + 1]:  # up to two of its folders are optional
+            if match := expression.fullmatch(ending):
+                return layout, match.groupdict("")
+    return None

@@ -1,0 +1,156 @@
+"""Finding a date and time anywhere in a file's name. Where the name allows two readings, none is chosen."""
+
+from __future__ import annotations
+
+import re
+from datetime import datetime, timedelta, timezone
+from typing import NamedTuple
+
+from faim_core.intake.instants import COLONS, HALF_OF_DAY, MONTH, ZONE_NAME, apart, has_zone, instant
+
+YEAR = r"(?:19[7-9]|20\d)\d"
+DATES = (
+    rf"(?P<Y>{YEAR})[-_.]?(?P<m>[01]\d)[-_.]?(?P<d>[0-3]\d)",
+    rf"(?P<Y>{YEAR})[-_. 年](?P<m>\d\d?)[-_. 月](?P<d>\d\d?)(?!\d)日?",
+    rf"(?P<Y>{YEAR})[-_ ]?(?P<b>{MONTH})[-_ ]?(?P<d>\d\d?)(?!\d)",
+    rf"(?P<d>\d\d?)[-_. ]{{0,2}}(?P<b>{MONTH})[-_., ]{{0,2}}(?P<Y>{YEAR})",
+    rf"(?<![a-z])(?P<b>{MONTH})[-_. ]{{0,2}}(?P<d>\d\d?)[-_, ]{{1,2}}(?P<Y>{YEAR})",
+    rf"(?P<first>\d\d?)(?P<mark>[-_.])(?P<second>\d\d?)(?P=mark)(?P<Y>{YEAR})",
+    rf"(?P<first>[0-3]\d)(?P<second>[0-3]\d)(?P<Y>{YEAR})",
+)
+AT = r"at|um|à|a las?|a la\(s\)|às|alle|om|kl\.?|klo|o|в|о"  # as in "Screenshot 2026-03-02 at 14.05.00"
+JOINT = rf"(?P<joint>[-_.,@\s]{{0,3}}|_?T|,?[\s_-](?:{AT})[\s_-])(?:(?P<early>{HALF_OF_DAY})[\s_-]?)?"
+CLOCKS = (
+    r"(?P<H>\d\d)(?P<M>\d\d)(?P<S>\d\d)(?:\d{3}){0,2}",
+    rf"(?P<H>\d\d?)(?P<tick>[-_. {COLONS}])(?P<M>\d\d)(?P=tick)(?P<S>\d\d)(?:\d{{3}})?",
+    r"(?P<H>\d\d?)[h時时][-_]?(?P<M>\d\d)(?:(?:m|min|分)[-_]?(?P<S>\d\d)(?:[s秒]\d{0,3})?|m|分)?",
+    # Without seconds, two numbers could as well be counters. Something else must show that they are a time.
+    rf"(?P<H>\d\d?)[{COLONS}](?P<M>\d\d)",
+    rf"(?P<H>\d\d?)[-_.]?(?P<M>\d\d)(?=[\s_-]?(?:{HALF_OF_DAY}|{ZONE_NAME})(?![a-z]))",
+    r"(?<=T)(?P<H>\d\d)[-_.]?(?P<M>\d\d)(?![-_.]\d)",
+    r"(?<=[-.]\d\d[_\s])(?P<H>\d\d)[-.](?P<M>\d\d)(?![-_.]?\d)",
+)
+HALF = rf"(?:[\s_.-]?(?P<p>{HALF_OF_DAY})(?![a-z]))?"
+FRACTION = rf"(?:[.,]\d{{1,9}}|[-_]\d{{3}}(?:\d{{3}})?(?=\+|[\s_-]?(?:{ZONE_NAME}|(?:{HALF_OF_DAY})(?![a-z]))))?"
+DIGITS_OF_OFFSET = rf"\d\d?(?:[-_.{COLONS}]?\d\d)?(?!\d)"
+ZONE = (
+    rf"(?:[\s_.(\[-]{{0,2}}(?P<named>(?<=\d)Z(?![a-z\d])|(?!Z){ZONE_NAME}(?:[\s_]?[-+−]{DIGITS_OF_OFFSET})?)"
+    rf"|(?P<gap>[\s_]?)(?P<offset>[-+−]{DIGITS_OF_OFFSET}))?"
+)
+DATE_FORMS = [re.compile(rf"(?<!\d){date}", re.IGNORECASE) for date in DATES]
+CLOCK_FORMS = [re.compile(rf"{JOINT}{clock}(?!\d){FRACTION}{HALF}{ZONE}", re.IGNORECASE) for clock in CLOCKS]
+HAS_YEAR = re.compile(YEAR)
+ZONE_BEFORE = re.compile(r"(?<![a-z])(?:utc|gmt)[-_ ]?$", re.IGNORECASE)
+
+# From 2014 to 2033. Outside those years such a number is more likely an identifier, or a date with an hour.
+SINCE_1970 = re.compile(
+    r"(?<![\d.])(?P<s>1[4-9]\d{8}(?:\d{3}){0,3})(?!\d)(?:\.\d+)?|(?<=\D\.)(?P<dotted>1[4-9]\d{8})\b"
+)
+IDENTIFIER = re.compile(
+    r"(?<![a-z])(?:id|no|nr|sn|serial|frame|track|case|ref|tel|phone)[-_ #]?\d{9,}"
+    r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
+    r"|(?<![\da-z])(?=(?:\d*[a-f]){2})(?=[a-f]*\d+[a-f]+\d)[\da-f]{16,}(?![\da-z])",  # a hash
+    re.IGNORECASE,
+)
+LONG_NUMBER = re.compile(r"\d{9}")
+QUARTER_HOUR = timedelta(minutes=15)
+
+
+class Stamp(NamedTuple):
+    start: int
+    end: int
+    time: str | None  # None for a date alone, and for a time with two readings or none
+    has_clock: bool
+
+
+def zone_after(clock: re.Match[str]) -> str | None:
+    """Raises ValueError where a number after a hyphen could be an offset as well as a counter."""
+    offset = clock["offset"]
+    if clock["named"] or not offset or not offset.startswith("-") or clock["gap"]:
+        return clock["named"] or offset
+    parts = re.fullmatch(rf"-(0[1-9]|1[0-2]|00(?=.))(?:([-_.{COLONS}]?)(00|30|45))?", offset)
+    is_iso = clock["joint"].endswith("T")
+    if not parts or not (is_iso or (parts[3] and parts[1] != "00")):
+        return None
+    hyphens_divide = "-" in clock.string[clock.start() : clock.start("offset")].replace(" - ", "")
+    if parts[3] and (is_iso or parts[2] in set(COLONS) or not hyphens_divide):
+        return offset
+    raise ValueError(offset)
+
+
+def time_of(date: re.Match[str], clock: re.Match[str]) -> str | None:
+    parts = date.groupdict() | clock.groupdict() | {"p": clock["p"] or clock["early"]}
+    try:
+        parts["z"] = zone_after(clock) or ("Z" if ZONE_BEFORE.search(date.string, 0, date.start()) else None)
+    except ValueError:
+        return None
+    if "first" not in parts:
+        return instant(parts)
+    orders = [{"d": date["first"], "m": date["second"]}, {"m": date["first"], "d": date["second"]}]
+    readings = {instant(parts | order) for order in orders} - {None}
+    return readings.pop() if len(readings) == 1 else None
+
+
+def stamp_at(date: re.Match[str]) -> Stamp:
+    for form in CLOCK_FORMS:
+        if clock := form.match(date.string, date.end()):
+            return Stamp(date.start(), clock.end(), time_of(date, clock), True)
+    return Stamp(date.start(), date.end(), None, False)
+
+
+def dated_stamps(name: str) -> list[Stamp]:
+    """Where two overlap, as 01-02-2026 does with 2026-03-02 in 01-02-2026-03-02-14-05-00, the longer one counts."""
+    found = [stamp_at(date) for form in DATE_FORMS for date in form.finditer(name)] if HAS_YEAR.search(name) else []
+    found = [stamp for stamp in found if stamp.has_clock or not name[stamp.end : stamp.end + 1].isdecimal()]
+    stamps: list[Stamp] = []
+    for stamp in sorted(found, key=lambda stamp: (not stamp.has_clock, -stamp.end, stamp.start)):
+        rivals = [other for other in stamps if stamp.start < other.end and other.start < stamp.end]
+        if not rivals:
+            stamps.append(stamp)
+        elif stamp.time and stamp.time != rivals[0].time and stamp.start < rivals[0].start:
+            stamps[stamps.index(rivals[0])] = rivals[0]._replace(start=stamp.start, time=None)
+    return stamps
+
+
+def blanked(name: str, stamps: list[Stamp]) -> str:
+    """The name with spaces where its stamps were."""
+    for stamp in stamps:
+        name = name[: stamp.start] + " " * (stamp.end - stamp.start) + name[stamp.end :]
+    return name
+
+
+def find_stamps(name: str) -> list[Stamp]:
+    """Dates, times and counts from 1970, in the order in which they stand."""
+    if not LONG_NUMBER.search(name):
+        return sorted(dated_stamps(name))
+    name = IDENTIFIER.sub(lambda found: "#" * len(found[0]), name)
+    stamps = dated_stamps(name)
+    rest = blanked(name, stamps)
+    counts = [
+        Stamp(*found.span(), instant({"s": found["s"] or found["dotted"]}), True) for found in SINCE_1970.finditer(rest)
+    ]
+    among_identifiers = LONG_NUMBER.search(blanked(rest, counts))
+    return sorted(stamps if among_identifiers else stamps + counts)
+
+
+def one_moment(first: str, second: str) -> str | None:
+    """A local time beside the same moment in UTC tells the local zone."""
+    if has_zone(first) == has_zone(second):
+        return None if apart(first, second) else first
+    local, zoned = map(datetime.fromisoformat, sorted((first, second), key=has_zone))
+    difference = local.replace(tzinfo=zoned.tzinfo) - zoned
+    shift = round(difference / QUARTER_HOUR) * QUARTER_HOUR
+    offset = shift + (zoned.utcoffset() or timedelta())
+    if abs(difference - shift) > timedelta(seconds=2) or abs(offset) > timedelta(hours=14):
+        return None
+    return local.replace(tzinfo=timezone(offset)).isoformat()
+
+
+def read_time(name: str, is_video: bool = False) -> str | None:
+    """A picture's name with two times, such as its video's start and end, gives none. A video's gives its start."""
+    times = [stamp.time for stamp in find_stamps(name) if stamp.has_clock]
+    time = times[0] if times else None
+    for other in times[1:]:
+        agreed = time and other and one_moment(time, other)
+        time = agreed or (time if is_video else None)
+    return time
