@@ -70,6 +70,7 @@ class Narrator:
             "clock": self.clock,
             "camera merge": lambda merge: f"Merged camera {merge.camera} into {merge.into}.",
             "camera renaming": lambda renaming: f"Renamed camera {renaming.camera} to {renaming.name}.",
+            "rereading": self.rereading,
             "model change": lambda change: f"Changed the case's model to {change.name}.",
             "migration": lambda _: "Converted the case from the format of an earlier FAIM.",
             "repair": lambda repair: f"Repaired the case, in which {counted(repair.crops, 'crop')} had damage.",
@@ -119,6 +120,14 @@ class Narrator:
             event.gone and f"{event.gone:,} found missing",
             event.replaced and f"{len(event.replaced):,} found replaced",
             event.left_out and f"{event.left_out:,} now left out",
+            event.decoded_anew and f"{event.decoded_anew:,} that an earlier FAIM had decoded wrongly",
+        )
+
+    def rereading(self, event: events.Rereading) -> str:
+        changed = f"{counted(event.times, 'time')}, {counted(event.cameras, 'camera')}"
+        return sentence(
+            f"Read the files' names by today's rules, which changed {changed} and {counted(event.tracks, 'track')}",
+            event.marked and f"among them the times of {counted(len(event.marked), 'crop')} with a verdict",
         )
 
     def relink(self, event: events.Relink) -> str:

@@ -10,7 +10,7 @@ from faim_core.errors import FaimError
 from faim_core.text import counted
 
 if TYPE_CHECKING:
-    from faim_core.case.ingest.planning import Preview
+    from faim_core.case.ingest.previewing import Preview
     from faim_core.case.records.erasure_plan import ErasurePlan
     from faim_core.case.records.status import Status
     from faim_core.case.records.verification import Verification

@@ -25,6 +25,7 @@ def read(tmp_path, text):
         "sep=;\n" + MANIFEST.replace(",", ";"),
         MANIFEST.replace(",", "\t").replace("path", "Path ").replace("query", "Query"),
         "Crops of March,,\n\n" + MANIFEST.replace(",", ", ") + ",,,,\n",
+        MANIFEST.replace("path,person,camera", "File Name,pid,cam_id").replace("gallery,", "gallery,#N/A"),
         MANIFEST.replace("7,2", '"007",2.0').replace("/", "\\").replace("gallery,", "gallery"),
     ],
 )
@@ -39,6 +40,8 @@ def test_a_manifest_reads_the_same_however_it_was_saved(tmp_path, text):
         (MANIFEST.replace("person", "who"), "no header"),
         (MANIFEST.replace("gallery", "test"), "line 3: the split is test"),
         (MANIFEST.replace("7,3", ",3"), "line 3: the person is missing"),
+        (MANIFEST.replace("7,3", "#N/A,3"), "line 3: the person is missing"),
+        (MANIFEST.replace("day 1", '"day 1'), "line 2: a quote"),
         (MANIFEST.replace("day 1", "day, 1"), "line 2: there are more cells"),
         (MANIFEST.replace("outfit", "camera"), "two columns named camera"),
         (MANIFEST.encode("utf-16"), "CSV UTF-8"),
@@ -47,6 +50,13 @@ def test_a_manifest_reads_the_same_however_it_was_saved(tmp_path, text):
 def test_a_bad_manifest_is_explained(tmp_path, text, cause):
     with pytest.raises(FaimError, match=cause):
         read(tmp_path, text)
+
+
+def test_a_manifest_from_another_machine_finds_its_files_and_names_unread_columns(tmp_path, caplog):
+    (tmp_path / "day 1").mkdir()
+    (tmp_path / "day 1" / "a.jpg").touch()
+    splits = read(tmp_path, MANIFEST.replace("day 1/", "D:\\crops\\day 1\\").replace("outfit", "shirt"))
+    assert splits["query"][0].path == "day 1/a.jpg" and "shirt" in caplog.text
 
 
 def test_a_folder_that_is_no_data_set_is_named(faim, crops):

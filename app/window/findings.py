@@ -23,7 +23,7 @@ from faim_core.jobs import Job
 from faim_core.text import counted, printable
 
 if TYPE_CHECKING:
-    from faim_core.case.ingest.planning import Example, Preview
+    from faim_core.case.ingest.previewing import Example, Preview
 
 HEADINGS = ("", "File", "Camera", "Time", "The time is", "Track")
 THUMBNAIL = QSize(72, 56)

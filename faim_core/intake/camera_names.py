@@ -23,8 +23,9 @@ PARTIAL_STAMP = re.compile(rf"(?<!\d)(?:{YEAR}(?:[-_.]?[01]\d)?|\d\d(?P<mark>[-.
 # Words that say what files hold, or when or how they were made, but not where. A number may follow each.
 COMMON_WORDS = """
     img image images pic pics picture pictures photo photos jpg jpeg png frame frames still stills snap snaps snapshot
-    snapshots screenshot capture captures crop crops cropped bbox box det detection detections vid video videos clip clips
-    mov mvi dsc dscn dji gopr pxl record recording recordings rec event events alert alerts alarm motion main sub dav new stored
+    snapshots screenshot capture captures crop crops cropped bbox box det detection detections
+    vid video videos clip clips mov mvi dsc dscn dji gopr pxl dav
+    record recording recordings rec event events alert alerts alarm motion main sub new stored
     person persons people pedestrian p pid id obj object track tracks tracklet subject suspect
     run runs exp predict detect out output outputs result results train val test query gallery batch part copy of
     day days week month hour d w t h am pm morning afternoon evening night today yesterday
@@ -76,7 +77,7 @@ def named_before_stamp(name: str) -> str | None:
 
 
 def qualifier(found: re.Match[str], is_file: bool) -> str:
-    """The words beside a camera's number that tell it from others, as in north_cam1. A file's last words are its own."""
+    """The words beside a camera's number, as in north_cam1. In a file's name, those after it are the file's own."""
     beside = RANDOM_ID.sub("", found.string[: found.start()]) if is_file else found.re.sub(" ", found.string)
     return " ".join(word for word in WORD_BREAK.split(beside) if says_where(word))
 

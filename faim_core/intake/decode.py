@@ -37,6 +37,7 @@ EXIF_TIME = re.compile(
     r"(?P<Y>\d{4})\D(?P<m>\d\d)\D(?P<d>\d\d)\D(?P<H>\d\d)\D(?P<M>\d\d)(?:\D(?P<S>\d\d))?(?:\.\d+)?(?P<z>.*)"
 )
 TOO_MANY_PIXELS = f"more than {MAX_PIXELS // 10**6} million pixels"
+NO_MEMORY = "there was too little memory to decode it"
 UNKNOWN_FORMAT = "not a JPEG, PNG, WebP, BMP, TIFF, HEIC or AVIF image"
 RARE_KIND = "a kind of {} that FAIM does not read, or a damaged one"
 FIRST_PAGE_ONLY = "only the first of its pages or frames is indexed"
@@ -74,6 +75,8 @@ def decode_with_exif(data: bytes) -> Decoded:
         raise UnreadableImageError(why_unidentified(data)) from error
     except Image.DecompressionBombError as error:
         raise UnreadableImageError(TOO_MANY_PIXELS) from error
+    except MemoryError as error:
+        raise UnreadableImageError(NO_MEMORY) from error
     except Exception as error:  # a damaged file makes the decoders raise almost anything
         reason = RARE_KIND.format(kind) if kind == "TIFF" else f"damaged {kind}"
         raise UnreadableImageError(f"truncated {kind}" if "truncated" in str(error).lower() else reason) from error
@@ -90,7 +93,7 @@ def decode_written_part(data: bytes, kind: str) -> Decoded:
     try:
         return decode_with_exif(data)
     except UnreadableImageError as error:
-        if str(error) == TOO_MANY_PIXELS:
+        if str(error) in (TOO_MANY_PIXELS, NO_MEMORY):
             raise
         raise UnreadableImageError(f"truncated {kind}: its end is all zeros") from error
 

@@ -70,5 +70,5 @@ def ends_in_filler(image: Image.Image) -> bool:
     """Where a JPEG's data stops early, its decoder fills the rest with one grey. Padding would be at the top too."""
     if image.getpixel((image.width - 1, image.height - 1)) not in (MID_GREY, (MID_GREY,) * 3):
         return False
-    is_filler = (np.atleast_3d(image) == MID_GREY).all(axis=2)
+    is_filler = (np.atleast_3d(np.asarray(image)) == MID_GREY).all(axis=2)
     return bool(is_filler[-max(image.height // 4, 1) :].all() and is_filler[0].mean() < 0.5)

@@ -66,3 +66,34 @@ def test_every_name_of_a_camera_goes_with_its_crops(scene, erased, merged):
         scene.case.merge_cameras("Hillside door", "cam2")
     scene.case.erase(flat / erased, "A request")
     assert left_in(scene.folder, [b"Hillside"]) == [] and problems(scene.case) == ""
+
+
+def test_two_sites_under_one_source_have_a_camera_each_and_two_days_do_not(empty, tmp_path):
+    names = ["north/2026-03-02/cam1", "north/2026-03-03/CAM1", "south/cam1", "south/cam2"]
+    for name, sample in zip(names, samples_of(1)):
+        put(sample, tmp_path / "all" / name / "1.jpg")
+    expected = {"north/cam1": 2, "south/cam1": 1, "cam2": 1}
+    assert empty.preview(tmp_path / "all").cameras == expected
+    empty.index(tmp_path / "all")
+    empty.index(tmp_path / "all" / "south", pattern="{camera}/*.jpg")
+    assert cameras(empty) == expected
+
+
+def test_a_merged_sites_name_goes_with_its_folder(scene):
+    put(samples_of(2)[0], scene.crops / "Hillside" / "cam1" / "1.jpg")
+    scene.case.index(scene.crops)
+    scene.case.search(scene.query, only=Filter(camera="Hillside/cam1"))
+    scene.case.merge_cameras("Hillside/cam1", "crops/cam1")
+    scene.case.erase(scene.crops / "Hillside", "A request")
+    assert left_in(scene.folder, [b"Hillside"]) == [] and problems(scene.case) == ""
+
+
+def test_spellings_that_differ_in_case_or_accent_encoding_are_one_camera(empty, tmp_path):
+    spellings = ["Entr\u00e9e", "Entre\u0301e", "ENTR\u00c9E"]
+    for number, sample in enumerate(samples_of(1)[:3]):
+        put(sample, tmp_path / "source" / f"{number}.jpg")
+    rows = "".join(f"{number}.jpg,{name}\n" for number, name in enumerate(spellings))
+    (tmp_path / "m.csv").write_text(f"path,camera\n{rows}", "utf-8")
+    empty.index(tmp_path / "source", metadata=tmp_path / "m.csv")
+    assert cameras(empty) == {spellings[0]: 3}
+    assert empty.set_clock(spellings[1].upper(), offset=5).offset == 5

@@ -1,14 +1,13 @@
 """Camera, time and track: from names, EXIF, a pattern or a CSV file, and corrected by each camera's clock."""
 
+import os
 import shutil
-from pathlib import PurePosixPath
+import struct
 
 import pytest
 from PIL import ExifTags, Image
 
-from faim_core import Case, FaimError
-from faim_core.intake.metadata import Metadata
-from faim_core.intake.naming import read_origin
+from faim_core import Case
 from resources import SAMPLE_GALLERY
 from tests.case.helpers import gallery, put
 
@@ -29,28 +28,6 @@ def origins(case):
     """In the order of their paths."""
     crops = sorted(gallery(Case.open(case)).values(), key=lambda crop: crop.path)
     return [(crop.camera, crop.time) for crop in crops]
-
-
-@pytest.mark.parametrize(
-    ("path", "camera", "time", "tracked"),
-    [
-        ("/x/Cam_03/track12/20260302-081530.jpg", "cam_03", "2026-03-02T08:15:30", True),
-        ("/x/query/001_1_c11_015833.png", "cam11", None, False),
-        ("/x/query/0001_c2s1_000301_00.jpg.jpg", "cam2", None, False),
-        ("/x/gallery/0001-03-01-02.jpg", "cam3", None, False),
-        ("/x/p0003_c17_20200813_084406_000127_bbox.jpg", "cam17", "2020-08-13T08:44:06", False),
-        ("/x/rgb/test/B/001/cropped_rgb004.jpg", "B", None, False),
-        ("/x/rgb/train/092/C_cropped_rgb001.jpg", "C", None, False),
-        ("/runs/crops/person/lobby_20260302_080000_1412.jpg", "lobby_20260302_080000", None, False),
-        ("/runs/lobby/person/17/204.jpg", "lobby", None, True),
-        ("/runs/crops/0/17/204.jpg", None, None, True),
-        ("/x/cam1/20260302/0001.jpg", "cam1", None, False),
-        ("/x/scam1/20261302-081530.jpg", None, None, False),
-    ],
-)
-def test_known_names(path, camera, time, tracked):
-    origin = read_origin(PurePosixPath(path))
-    assert (origin.camera, origin.time, bool(origin.track)) == (camera, time, tracked)
 
 
 def test_a_pattern_is_previewed_then_applied_and_kept(faim, case, folder):
@@ -118,47 +95,13 @@ def test_a_cameras_clock_corrects_its_times(faim, case, folder, tmp_path):
     assert faim("verify", case)["ok"]
 
 
-def times_of(tmp_path, *cells):
-    (tmp_path / "m.csv").write_text("path,time\n" + "".join(f'{n}.jpg,"{cell}"\n' for n, cell in enumerate(cells)))
-    return [origin.time for *_, origin in Metadata(tmp_path / "m.csv").rows]
-
-
-@pytest.mark.parametrize(
-    ("cells", "first"),
-    [
-        (["2026-03-02 14:05"], "2026-03-02T14:05:00"),
-        (["2026/3/2 14:05:09.25"], "2026-03-02T14:05:09"),
-        (["2026-03-02T14:05:00Z"], "2026-03-02T14:05:00+00:00"),
-        (["2026-03-02 14:05 UTC+1"], "2026-03-02T14:05:00+01:00"),
-        (["2 Mar 2026 2:05 PM"], "2026-03-02T14:05:00"),
-        (["02/03/2026 14:05", "25/03/2026 09:00"], "2026-03-02T14:05:00"),
-        (["3/2/2026 2:05 PM", "3/25/2026 9:00 AM"], "2026-03-02T14:05:00"),
-        (["03.03.2026 14:05", "N/A"], "2026-03-03T14:05:00"),
-    ],
-)
-def test_times_as_spreadsheets_save_them(tmp_path, cells, first):
-    assert times_of(tmp_path, *cells)[0] == first
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [["02/03/2026 14:05"], ["25/03/26 14:05"], ["25/03/2026 14:05", "03/25/2026 14:05"], ["2026-03-02"], ["14:05"]]
-    + [["46083.5868"], ["1772460300"], ["2026-03-02 14:05 CST"], ["2026-25-03 14:05"], ["Mon 02/03/2026 14:05"]]
-    + [["14:05 02/03/2026"], ["02 03 2026 14:05"], ["26-Mar-02 14:05"]],
-    ids=str,
-)
-def test_a_time_with_two_readings_or_none_is_refused(tmp_path, cells):
-    with pytest.raises(FaimError, match=f"line {len(cells) + 1}: {cells[-1]}"):
-        times_of(tmp_path, *cells)
-
-
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("path,camera\nother.jpg,1\n", "fits 2 files"),
         ("path,camera\nyard/other.jpg,1\nyard/other.jpg,2\n", "listed before"),
         ("path,camera\nlost.jpg,1\n", "No path"),
-        ("path,cam\nyard/other.jpg,1\n", "no camera, time or track"),
+        ("path,place\nyard/other.jpg,1\n", "no camera, time or track"),
     ],
 )
 def test_a_bad_csv_file_changes_nothing(faim, case, folder, tmp_path, text, cause):
@@ -168,6 +111,51 @@ def test_a_bad_csv_file_changes_nothing(faim, case, folder, tmp_path, text, caus
     assert faim("status", case)["sources"] == []
 
 
-def test_whole_frames_are_pointed_out(faim, case, folder):
-    Image.open(SAMPLES[0]).resize((1280, 720)).save(folder / "frame.jpg")
-    assert faim("index", case, folder)["whole_frames"] == [str(folder / "frame.jpg")]
+def test_whole_frames_are_pointed_out_and_large_crops_are_not(faim, case, folder):
+    sizes = {"frame": (1280, 720), "small frame": (311, 175), "upright frame": (1080, 1920), "crop": (420, 1000)}
+    for name, size in sizes.items():
+        Image.open(SAMPLES[0]).resize(size).save(folder / f"{name}.jpg")
+    assert faim("index", case, folder)["whole_frames"] == [str(folder / f"{name}.jpg") for name in list(sizes)[:3]]
+
+
+def test_every_time_says_where_it_came_from(faim, case, tmp_path):
+    source = tmp_path / "source"
+    names = ["20260302_140500.jpg", "20260302_140501.jpg", "at 0203261405.jpg", "none.jpg", "table.jpg"]
+    for name, sample in zip(names, SAMPLES[::20]):
+        put(sample, source / name)
+    exif = Image.Exif()
+    exif.get_ifd(ExifTags.IFD.Exif).update({0x9003: "2026:03:02 14:05:00", 0x9011: "-05:00"})
+    Image.open(SAMPLES[0]).save(source / "z_20260302_190500.jpg", exif=exif)
+    (tmp_path / "m.csv").write_text("file,timestamp,score\ntable.jpg,1772460300,0.9\n")
+    arguments = ["index", case, source, "--metadata", tmp_path / "m.csv", "--pattern", "at {time:%d%m%y%H%M}.jpg"]
+    printed = faim.run(*arguments, "--preview").stdout
+    assert "14:05:00-05:00 from the picture's EXIF data" in printed and "ignored: score" in printed
+    assert faim(*arguments)["ignored_columns"] == ["score"]
+    (source / names[1]).rename(source / "a renamed one.jpg")
+    faim("index", case, source)
+    crops = sorted(gallery(Case.open(case)).values(), key=lambda crop: crop.path)
+    assert [crop.time_source for crop in crops] == ["name", "earlier", "pattern", None, "table", "exif"]
+    assert crops[-1].time == "2026-03-02T14:05:00-05:00"
+
+
+def test_a_patterns_star_does_not_lose_the_afternoon(faim, case, tmp_path):
+    put(SAMPLES[0], tmp_path / "source" / "2026-03-02 02-05-00 PM.jpg")
+    faim("index", case, tmp_path / "source", "--pattern", "{time:%Y-%m-%d %H-%M-%S}*.jpg")
+    assert origins(case) == [(None, "2026-03-02T14:05:00")]
+
+
+def test_a_file_of_several_pages_is_pointed_out(faim, case, folder):
+    Image.open(SAMPLES[0]).save(folder / "pages.tif", save_all=True, append_images=[Image.open(SAMPLES[50])])
+    assert f"Indexed in part, {folder / 'pages.tif'}: only the first" in faim.run("index", case, folder).stdout
+
+
+def test_no_single_file_stops_its_folder(faim, case, folder):
+    Image.open(SAMPLES[0]).save(folder / "far.tif", big_tiff=True)
+    data = (folder / "far.tif").read_bytes()
+    offsets = data.index(struct.pack("<H", 273))
+    (folder / "far.tif").write_bytes(
+        data[:offsets] + struct.pack("<HHQQ", 273, 16, 1, 2**64 - 1) + data[offsets + 20 :]
+    )
+    os.utime(folder / "yard" / "other.jpg", (10_413_792_000,) * 2)  # the year 2300
+    status = faim("index", case, folder)
+    assert status["indexed"] == 3 and "TIFF" in status["skipped"][0]["reason"]

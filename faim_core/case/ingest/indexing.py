@@ -34,11 +34,11 @@ from faim_core.model.embedder import RUNTIMES
 FIRST_JOIN = 2048
 
 
-class Indexed(Status, frozen=True):
+class Indexed(Status, frozen=True, omit_defaults=True):
     """Its `skipped` and `found` also count the erased files that were met, whose names the case does not store."""
 
     unmatched_metadata: tuple[str, ...]
-    ignored_columns: tuple[str, ...]  # of the CSV file
+    ignored_columns: tuple[str, ...] = ()  # of the CSV file
 
 
 class Indexing:

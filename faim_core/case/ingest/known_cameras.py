@@ -42,6 +42,12 @@ class KnownCameras:
         self.remember(outermost.id, name, camera)
         return camera
 
+    def forget_names(self, camera: int) -> None:
+        for row in cameras.read_names(self.db):
+            if row.camera == camera:
+                cameras.forget_name(self.db, row.source, row.name)
+                self.ids.pop((row.source, folded(row.name)), None)
+
     def named(self, source: Source, name: str) -> int:
         """It is made if it is new."""
         return self.find(source, name) or self.give_name(source, name, cameras.add(self.db, plain_name(name)))

@@ -41,7 +41,7 @@ class Origins:
         return self.known.named(source, name)
 
     def add_crop(self, key: str, file: int, path: str, given: Given, exif: Given) -> int:
-        """The whole picture of a new file. A CSV file outranks names, and names outrank EXIF unless that alone has a zone."""
+        """The whole picture of a new file. A CSV file outranks names, and names outrank EXIF without a zone."""
         said = named(self.sources, path)
         origin = given.over(said._replace(time=name_or_exif(said.time, exif.time))).over(exif)
         crop = StoredCrop(0, key, file, True, self.camera(path, origin.camera), origin.time, origin.track)

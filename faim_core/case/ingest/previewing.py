@@ -6,7 +6,6 @@ import os
 from collections import Counter
 
 from faim_core.case.ingest.planning import Plan
-from faim_core.case.paths import prefix
 from faim_core.case.records.base import Record
 from faim_core.case.records.cameras import distinct_names, source_labels
 from faim_core.case.records.copies import as_stored, named_origin
@@ -31,15 +30,6 @@ class Example(Record, frozen=True):
     time_source: TimeSource | None = None
 
 
-class SourceSettings(Record, frozen=True):
-    """As they would be."""
-
-    path: str
-    pattern: str | None
-    camera: str | None
-    exclude: tuple[str, ...]
-
-
 class Preview(Record, frozen=True):
     """Counts come from names and the CSV file. Only the examples' EXIF data is read."""
 
@@ -52,8 +42,7 @@ class Preview(Record, frozen=True):
     ignored_columns: tuple[str, ...]  # of the CSV file
     left_out: int  # files in litter and in what is excluded, which `found` does not count
     left_out_reasons: dict[str, int]
-    folders: dict[str, int]  # those directly inside the given ones, each with its number of files
-    sources: tuple[SourceSettings, ...]
+    folders: dict[str, int]  # each with the number of files directly in it
 
 
 class Previewer:
@@ -104,13 +93,6 @@ class Previewer:
             ),
         )
 
-    def inner_folders(self) -> dict[str, int]:
-        counts: Counter[str] = Counter()
-        for start in map(prefix, self.plan.folders):
-            ends = (path.find(os.sep, len(start)) if path.startswith(start) else -1 for path in self.plan.found)
-            counts.update(path[:end] for path, end in zip(self.plan.found, ends) if end > 0)
-        return dict(counts)
-
     def preview(self) -> Preview:
         plan = self.plan
         left_out: Counter[str] = Counter()
@@ -126,10 +108,5 @@ class Previewer:
             ignored_columns=plan.ignored_columns,
             left_out=left_out.total(),
             left_out_reasons=dict(left_out),
-            folders=self.inner_folders(),
-            sources=tuple(
-                SourceSettings(source.path, source.pattern, source.camera, source.exclude)
-                for source in plan.sources
-                if source.path in plan.folders
-            ),
+            folders=dict(Counter(map(os.path.dirname, plan.found))),
         )

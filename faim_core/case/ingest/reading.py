@@ -15,7 +15,7 @@ from faim_core.case.pictures import cut, thumbnail
 from faim_core.case.records.keys import Box, crop_key
 from faim_core.case.store.features import Packed
 from faim_core.case.stored_features import pack
-from faim_core.intake.decode import decode_with_exif
+from faim_core.intake.decode import NO_MEMORY, decode_with_exif
 from faim_core.intake.discovery import Found, UnreadableImageError, read_bytes
 from faim_core.intake.origin import Origin
 from faim_core.model.architecture import Architecture
@@ -67,6 +67,8 @@ def read(wanted: Wanted, architecture: Architecture) -> Read:
         image, exif, remark = decode_with_exif(data)
         pixels = cut(image, wanted.box)
     except UnreadableImageError as error:
+        if str(error) == NO_MEMORY:
+            return Read(Found(found.path, problem=NO_MEMORY))
         return Read(found._replace(problem=str(error)), sha256 if data else None)
     height, width = image.shape[:2]
     key = crop_key(sha256, wanted.box)

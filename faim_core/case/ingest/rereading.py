@@ -17,9 +17,12 @@ from faim_core.case.store.crops import PlacedCrop, StoredCrop
 from faim_core.case.store.files import Given
 from faim_core.case.store.sources import RULES, Source
 from faim_core.case.store.sql import Connection
-from faim_core.intake.instants import name_or_exif
+from faim_core.intake.instants import completed, name_or_exif
 from faim_core.intake.labels import folded
 from faim_core.jobs import Job
+
+NUMBERED = re.compile(r"cam(era)?[-_ ]?\d+")
+FROM_VIDEO = re.compile(r"crops.person.[^/\\]+$|(person|people|pedestrian|0)[/\\]\d+[/\\]\d+\.\w+$", re.IGNORECASE)
 
 
 class Naming(NamedTuple):
@@ -29,8 +32,14 @@ class Naming(NamedTuple):
     name: str
 
 
-def digits(text: str) -> str:
-    return re.sub(r"\D", "", text)
+def was_in_name(time: str | None, path: str) -> bool:
+    """Whether the earlier rules can have read that time from this path."""
+    return re.sub(r"\D", "", time or "") in re.sub(r"\D", "", stored_path(path).name)
+
+
+def was_in_path(camera: str, path: str) -> bool:
+    """The same for a camera's folded name. They took any number after cam, and a detector's or tracker's video."""
+    return bool(camera in folded(path) and (NUMBERED.fullmatch(camera) or FROM_VIDEO.search(path)))
 
 
 def outdated(known: list[Source], folders: list[str]) -> list[Source]:
@@ -65,7 +74,7 @@ class Rereading:
         return camera in self.edited or self.clock(camera) not in (self.clock(None), self.clock(heir))
 
     def read(self, placed: PlacedCrop) -> None:
-        """A value that the file's path does not hold came from an earlier name, and stays."""
+        """A value that the file's path does not hold came from an earlier name or a CSV file, and stays."""
         crop = placed.crop
         path = placed.path
         given = placed.given
@@ -77,15 +86,20 @@ class Rereading:
         if not source or source not in self.stale:
             return
         said = named(self.sources, path)
-        was_in_name = crop.time and not said.time and digits(crop.time) in digits(stored_path(path).name)
-        time = given.time or name_or_exif(said.time or (None if was_in_name else crop.time), placed.exif.time)
-        track = (given.track or said.track or crop.track) if crop.key == hash_in(crop.key) else None
-        corrected = crop._replace(time=time, track=track)
+        is_table_or_kept = crop.time not in (None, placed.exif.time) and not was_in_name(crop.time, path)
+        named_time = completed(crop.time, said.time) if is_table_or_kept else said.time
+        track = crop.track or (said.track if crop.key == hash_in(crop.key) else None)
+        corrected = crop._replace(time=given.time or name_or_exif(named_time, placed.exif.time), track=track)
         name = given.camera or said.camera
-        was_in_path = not name and any(each in folded(path) for each in self.known.plain_names[crop.camera])
-        if was_in_path and not self.must_keep(crop.camera, None):
-            corrected = corrected._replace(camera=None)
-            name = placed.exif.camera
+        earlier_names = self.known.plain_names[crop.camera]
+        if any(was_in_path(each, path) for each in earlier_names):
+            if not name and not self.must_keep(crop.camera, None):
+                corrected = corrected._replace(camera=None)
+                name = placed.exif.camera
+        elif (
+            name and earlier_names - {folded(placed.exif.camera or "")} and not self.known.answers_to(crop.camera, name)
+        ):
+            name = None
         naming = Naming(source, name) if name else None
         if naming:
             self.earlier_cameras[naming].add(crop.camera)
@@ -101,6 +115,8 @@ class Rereading:
             is_same = self.known.answers_to(camera, naming.name)
             if (is_same and camera not in taken) or (camera in self.edited and (is_same or len(earlier) == 1)):
                 taken.add(camera)
+                if camera not in self.edited:
+                    self.known.forget_names(camera)
                 return self.known.give_name(*naming, camera)
         camera = self.known.named(*naming)
         if len(set(map(self.clock, earlier))) == 1 and (old := self.before.get(min(earlier, key=bool) or 0)):

@@ -79,7 +79,11 @@ def set_clock(db: Connection, camera: int, zone: str | None, offset: int) -> Non
 
 
 def give_names(db: Connection, old: int, new: int) -> None:
-    db.execute("UPDATE camera_names SET camera = :new WHERE camera = :old", {"old": old, "new": new})
+    """They come after its own."""
+    for row in read_names(db):
+        if row.camera == old:
+            forget_name(db, row.source, row.name)
+            add_name(db, row.source, row.name, new)
 
 
 def delete(db: Connection, camera: int) -> None:

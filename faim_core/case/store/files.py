@@ -23,7 +23,10 @@ class PathState(StrEnum):
 
 LIVE = (PathState.PRESENT, PathState.MISSING)
 IS_LIVE = "state IN ('present', 'missing')"
-IS_WHOLE_FRAME = "width >= height AND width >= 320"
+# A standing person's crop is narrow. A frame is wide, or large and less narrow, or of an upright camera's shape.
+IS_WHOLE_FRAME = """(width >= height AND (width >= 320 OR (width >= 160 AND 3 * width >= 4 * height))
+    OR width >= 720 AND 10 * height <= 18 * width
+    OR height >= 480 AND (16 * width = 9 * height OR 4 * width = 3 * height))"""
 IS_HISTORY = "state IN ('replaced', 'dropped')"  # spelled as in the index that lists these few
 
 
@@ -128,7 +131,7 @@ def remark(db: Connection, path: int, text: str | None) -> None:
 
 
 def unstamp_doubtful(db: Connection, folder: str) -> int:
-    """Have the next refresh open the files that an earlier FAIM may have misread. A JPEG with a time is taken as sound."""
+    """Have the next refresh open what an earlier FAIM may have misread: all but the JPEG files that have a time."""
     sql = f"""UPDATE paths SET size = -1 WHERE {BELOW} AND {IS_LIVE} AND (file IS NULL
         OR lower(CAST(substr(path, -4) AS TEXT)) NOT IN ('.jpg', 'jpeg')
         OR file IN (SELECT file FROM crops WHERE time IS NULL))"""
@@ -251,7 +254,6 @@ def replaced(db: Connection) -> list[str]:
 
 
 def whole_frames(db: Connection) -> list[str]:
-    """A standing person's crop is tall. A wide picture of some size is a whole frame, in which no one is found."""
     sql = f"""SELECT paths.path FROM files CROSS JOIN paths ON paths.id = files.path
         WHERE {IS_WHOLE_FRAME} AND {IS_LIVE} ORDER BY 1"""
     return list(map(os.fsdecode, column(db, sql)))
