@@ -1,9 +1,12 @@
-"""How soon the window answers on a case. `benchmarks.case` runs this; it needs a screen, such as xvfb-run's."""
+"""How soon the window answers on a case, which it changes. It needs a screen, such as xvfb-run's.
 
-import statistics
-import sys
+`benchmarks.case` runs this. A stall is the time between two beats of a 5 ms timer on the window's thread.
+"""
+
+import argparse
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,9 +18,11 @@ from app.indexing_process import IndexFolders
 from app.window.grid import Grid
 from app.window.launch import open_window
 from app.window.workspace import Workspace
-from benchmarks.measuring import timed
 from faim_core import Filter, Still
 from resources import SAMPLE_GALLERY
+
+Key = Qt.Key
+CTRL = Qt.KeyboardModifier.ControlModifier
 
 
 def wait(condition: Callable[[], object]) -> None:
@@ -26,6 +31,11 @@ def wait(condition: Callable[[], object]) -> None:
     timer.timeout.connect(lambda: loop.quit() if condition() else None)
     timer.start()
     loop.exec()
+
+
+def pause(seconds: float) -> None:
+    end = time.perf_counter() + seconds
+    wait(lambda: time.perf_counter() > end)
 
 
 class Painted(QObject):
@@ -38,13 +48,51 @@ class Painted(QObject):
         grid.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint and self.crops.numbers and self.crops.numbers[0] in self.crops.loaded:
-            self.done = True
+        self.done |= event.type() == QEvent.Type.Paint and bool(self.crops.numbers and self.crops.loaded)
         return False
 
 
-def settle(page: Workspace) -> None:
-    wait(lambda: not any(worker.busy for worker in page.state.workers))
+class Bench:
+    def __init__(self, page: Workspace) -> None:
+        self.page = page
+        self.failures: list[str] = []
+        page.state.failed.connect(self.failures.append)
+
+    def settle(self) -> None:
+        for _ in range(2):  # painting asks for thumbnails
+            wait(lambda: not any(worker.busy for worker in self.page.state.workers))
+            pause(0.01)
+
+    def measure(self, name: str, *steps: Callable[[], object]) -> None:
+        """From the first step until nothing is left to do. The gallery is scrolled meanwhile, if it is in view."""
+        bar = self.page.gallery.grid.verticalScrollBar()
+        beats = [time.perf_counter()]
+
+        def beat() -> None:
+            beats.append(time.perf_counter())
+            if self.page.action_bar.worker.busy or self.page.state.indexing:
+                bar.setValue(bar.value() + 20)
+
+        timer = QTimer(interval=5)
+        timer.timeout.connect(beat)
+        timer.start()
+        for step in steps:
+            step()
+            pause(0.01)
+        self.settle()
+        stall = max(after - before for before, after in pairwise(beats))
+        assert not self.failures, self.failures
+        print(f"window, {name}: {beats[-1] - beats[0]:.2f} s, longest stall {1000 * stall:.0f} ms", flush=True)
+        if dialog := QApplication.activeModalWidget():
+            dialog.reject()
+
+    def keys(self, *keys: Qt.Key, modifier: Qt.KeyboardModifier = Qt.KeyboardModifier.NoModifier) -> list[Callable]:
+        def press(key: Qt.Key) -> None:
+            self.page.window().activateWindow()
+            wait(QApplication.focusWidget)
+            QTest.keyClick(QApplication.focusWidget(), key, modifier)
+
+        return [partial(press, key) for key in keys]
 
 
 def confirm(*texts: object) -> None:
@@ -56,86 +104,73 @@ def confirm(*texts: object) -> None:
     form.confirm.click()
 
 
-def measure(page: Workspace, name: str, *steps: Callable[[], object]) -> None:
-    """From the first step until nothing is left to do, while the gallery is scrolled."""
-    bar = page.gallery.grid.verticalScrollBar()
-    beats = [time.perf_counter()]
-    failures: list[str] = []
-
-    def beat() -> None:
-        beats.append(time.perf_counter())
-        bar.setValue(bar.value() + 40)
-
-    page.tabs.setCurrentIndex(0)
-    page.state.failed.connect(failures.append)
-    timer = QTimer(interval=10)
-    timer.timeout.connect(beat)
-    timer.start()
-    for step in steps:
-        step()
-    workers = [page.state.indexer, page.action_bar.worker, page.subject.writer]
-    wait(lambda: not any(worker.busy for worker in workers))
-    seconds = time.perf_counter() - beats[0]
-    wait(lambda: not (page.state.watcher.busy or page.state.lister.busy))
-    stall = max(after - before for before, after in pairwise([*beats, time.perf_counter()]))
-    assert not failures, failures
-    print(f"window, {name}: {seconds:.3f} s, longest stall {1000 * stall:.0f} ms", flush=True)
-    if dialog := QApplication.activeModalWidget():
-        dialog.reject()
+def browse(bench: Bench) -> None:
+    page = bench.page
+    window = page.window()
+    camera = Filter(camera=min(page.state.cameras))
+    bench.measure("show the gallery", *bench.keys(Key.Key_2, modifier=CTRL))
+    bench.measure("page through it", *bench.keys(*[Key.Key_PageDown] * 10, Key.Key_End, Key.Key_Home))
+    bench.measure("size its tiles", *bench.keys(*[Key.Key_Plus] * 3, *[Key.Key_Minus] * 3, modifier=CTRL))
+    bench.measure("resize the window", lambda: window.resize(1920, 1080), lambda: window.resize(1366, 768))
+    bench.measure("limit the gallery", lambda: page.browse(camera), bench.settle, lambda: page.browse(Filter()))
+    bench.measure("change the theme", lambda: window.set_theme("dark"), lambda: window.set_theme("light"))
+    bench.measure("coverage", *bench.keys(Key.Key_4, modifier=CTRL))
 
 
-def measure_clicks(page: Workspace) -> None:
-    gallery = page.gallery.grid
-    search = page.state.case.search
-    searches = []
-    extras = []
-
-    def timed_search(*pictures: object, **options: object) -> object:
-        seconds, found = timed(lambda: search(*pictures, **options))
-        searches.append(seconds)
-        return found
-
-    page.state.case.search = timed_search
-    painted = Painted(page.results.grid)
-    for row in range(15):
-        page.tabs.setCurrentIndex(0)
-        settle(page)
-        painted.done = False
-        start = time.perf_counter()
-        place = gallery.visualRect(gallery.crops.index(row)).center()
-        QTest.mouseClick(gallery.viewport(), Qt.MouseButton.LeftButton, pos=place)
-        wait(lambda: painted.done)
-        extras.append(time.perf_counter() - start - searches[-1])
-    print(f"window, a search itself: {1000 * statistics.median(searches):.0f} ms (median)")
-    usual = 1000 * statistics.median(extras)
-    worst = 1000 * max(extras)
-    print(f"window, click to painted results, beyond that: {usual:.0f} ms, at worst {worst:.0f}")
+def review(bench: Bench) -> None:
+    page = bench.page
+    still = Still.open(min(SAMPLE_GALLERY.rglob("*.jpg")))
+    search = [*bench.keys(Key.Key_2, modifier=CTRL), *bench.keys(Key.Key_Down, Key.Key_Return)]
+    bench.measure("the first search", *search)
+    bench.measure("another search", *search)
+    bench.measure("the first search with another image", lambda: page.subject.begin(still))
+    bench.measure("30 verdicts", *bench.keys(*[Key.Key_P, Key.Key_X, Key.Key_U] * 10))
+    bench.measure("undo and redo", *bench.keys(Key.Key_Z, Key.Key_Y, modifier=CTRL))
+    bench.measure("zoom and brighten", *bench.keys(*[Key.Key_Plus, Key.Key_BracketRight] * 5, Key.Key_0))
+    bench.measure("open a tile", *bench.keys(Key.Key_F))
+    bench.measure("load 250 more candidates", *[*bench.keys(Key.Key_End), bench.settle] * 5)
+    bench.measure("mark all 300", *bench.keys(Key.Key_A, modifier=CTRL), *bench.keys(Key.Key_X))
+    bench.measure("undo that", *bench.keys(Key.Key_Z, modifier=CTRL))
+    bench.measure("hide reviewed", *bench.keys(Key.Key_H, Key.Key_H))
+    bench.measure("one camera's candidates", lambda: page.results.limit(Filter(camera=min(page.state.cameras))))
+    bench.measure("search again", *bench.keys(Key.Key_R, modifier=CTRL))
+    bench.measure("timeline", *bench.keys(Key.Key_3, modifier=CTRL))
+    bench.measure("audit log", page.record_actions.show_log)
 
 
-def main(case: Path, more_crops: Path, doomed: Path, launched: float) -> None:
-    window = open_window(case)
+def keep_up(bench: Bench, more_crops: Path, doomed: Path) -> None:
+    page = bench.page
+    source = next(Path(each.path) for each in page.state.sources if doomed.is_relative_to(each.path))
+    picture = Still.open(doomed)
+    page.tabs.setCurrentWidget(page.gallery)
+    bench.measure("report", page.record_actions.export, confirm)
+    bench.measure("refresh", lambda: page.state.start_indexing(IndexFolders((source,))))
+    bench.measure("add crops", lambda: page.state.start_indexing(IndexFolders((more_crops,))))
+    bench.measure("verify", page.record_actions.verify)
+    bench.measure("relink", lambda: page.source_actions.relink(str(source)), lambda: confirm(source))
+    bench.measure("erase one crop", lambda: page.erasure_actions.erase(picture), lambda: confirm("A benchmark"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("case", type=Path)
+    parser.add_argument("upkeep", type=Path, nargs="*", help="A folder of more crops, and a file to erase.")
+    parser.add_argument("launched", type=float, help="When this program was started, in seconds since 1970.")
+    arguments = parser.parse_args()
+    window = open_window(arguments.case)
     wait(lambda: window.workspace)
     page = window.workspace
-    painted = Painted(page.gallery.grid)
-    wait(lambda: painted.done)
-    print(f"window, from launch to thumbnails: {time.time() - launched:.2f} s")
-    settle(page)
-    measure_clicks(page)
-    subject = page.subject
-    source = doomed.parents[1]
-    still = Still.open(min(SAMPLE_GALLERY.rglob("*.jpg")))
-    measure(page, "the first search with another image", lambda: subject.begin(still))
-    measure(page, "mark", lambda: subject.mark(subject.search, subject.search.results[0], "unsure", ""))
-    measure(page, "search one camera", lambda: subject.refine(only=Filter(camera="crops/cam3")))
-    measure(page, "refresh", lambda: page.state.start_indexing(IndexFolders((source,))))
-    measure(page, "add crops", lambda: page.state.start_indexing(IndexFolders((more_crops,))))
-    measure(page, "report", page.record_actions.export, confirm)
-    measure(page, "verify", page.record_actions.verify)
-    measure(page, "relink", lambda: page.source_actions.relink(str(source)), lambda: confirm(source))
-    picture = Still.open(doomed)
-    measure(page, "erase one crop", lambda: page.erasure_actions.erase(picture), lambda: confirm("A benchmark"))
+    grids = [Painted(page.gallery.grid), Painted(page.results.grid)]
+    wait(lambda: any(grid.done for grid in grids))
+    print(f"window, from launch to thumbnails: {time.time() - arguments.launched:.2f} s")
+    bench = Bench(page)
+    bench.measure("the rest of opening", lambda: pause(1))
+    browse(bench)
+    review(bench)
+    if arguments.upkeep:
+        keep_up(bench, *arguments.upkeep)
     window.close()
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:4]), float(sys.argv[4]))
+    main()
