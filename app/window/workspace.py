@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QSplitter, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
 
 from app.window.actions.cameras import CameraActions
 from app.window.actions.erasing import ErasureActions, ErasureForm
@@ -13,6 +13,7 @@ from app.window.actions.records import RecordActions
 from app.window.actions.running import ActionBar
 from app.window.actions.sources import SourceActions
 from app.window.candidates.frames import FramesDialog
+from app.window.candidates.invitation import Invitation
 from app.window.candidates.page import CandidatesPage
 from app.window.candidates.panel import CandidatePanel
 from app.window.case_state import READ_ONLY, CaseState, Contents
@@ -73,8 +74,10 @@ class Workspace(QWidget):
         self.gallery = GalleryPage(self.picture_actions)
         self.timeline = Timeline(self.state)
         self.coverage = CoverageView(self.state)
+        self.invitation = Invitation(self.still_actions, lambda: self.tabs.setCurrentWidget(self.gallery))
+        self.candidates = QStackedWidget()
         self.splitter = QSplitter(childrenCollapsible=False)
-        self.tabs = QTabWidget(documentMode=True)
+        self.tabs: QTabWidget = QTabWidget(documentMode=True)
         self.lay_out()
         self.connect_parts()
         self.setAcceptDrops(True)
@@ -88,7 +91,9 @@ class Workspace(QWidget):
         for name, splitter in self.splitters().items():
             if isinstance(sizes := remembered().value(name), QByteArray):
                 splitter.restoreState(sizes)
-        for name, page in zip(TABS, (self.splitter, self.gallery, self.timeline, self.coverage)):
+        self.candidates.addWidget(self.invitation)
+        self.candidates.addWidget(self.splitter)
+        for name, page in zip(TABS, (self.candidates, self.gallery, self.timeline, self.coverage)):
             self.tabs.addTab(page, icon(f"mdi6.{TABS[name]}"), name)
         self.tabs.setCurrentWidget(self.gallery)
         sidebar = QWidget()
@@ -123,7 +128,7 @@ class Workspace(QWidget):
     @property
     def is_reviewing(self) -> bool:
         """Whether the candidates are in view. Keys that act on them do nothing otherwise."""
-        return self.tabs.currentWidget() is self.splitter and bool(self.subject.search)
+        return self.tabs.currentWidget() is self.candidates and bool(self.subject.search)
 
     def resume(self, subject: int | None) -> None:
         """A case opens at its newest subject."""
@@ -134,7 +139,8 @@ class Workspace(QWidget):
             QTimer.singleShot(WARM_UP_AFTER, self, lambda: warmer.submit(lambda _: self.state.case.warm_up()))
 
     def show_candidates(self) -> None:
-        self.tabs.setCurrentWidget(self.splitter)
+        self.candidates.setCurrentWidget(self.splitter)
+        self.tabs.setCurrentWidget(self.candidates)
         self.results.grid.setFocus()
 
     def follow_tab(self) -> None:
@@ -144,6 +150,7 @@ class Workspace(QWidget):
         self.changed.emit()
 
     def follow_subject(self) -> None:
+        self.candidates.setCurrentWidget(self.splitter if self.subject.search else self.invitation)
         self.timeline.show_subject(self.subject.id)
         verdict = self.awaited
         self.awaited = None

@@ -93,6 +93,13 @@ def test_what_another_program_erases_leaves_the_screen(user, searched, other):
             assert crop.id not in grid.crops.numbers and grid.crops.loaded.get(crop.id, NOTHING).image.isNull()
 
 
+def test_further_candidates_are_still_offered_after_one_is_erased(user, other):
+    search = other.search(other.crops(other.gallery()[:1]), top=5)
+    other.erase(search.results[2], "A bystander")
+    user.open(other.folder)
+    assert len(user.results()) > 20
+
+
 def test_an_erased_query_leaves_the_screen_with_its_results(user, searched, other):
     other.erase(searched.subject.query[0].key, "The wrong person")
     user.notice_changes()

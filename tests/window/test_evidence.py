@@ -56,9 +56,8 @@ def test_a_corrected_time_and_a_new_path_show_everywhere_and_log_no_search(user,
     result = searched.results.current.result
     user.click(searched.panel.review.buttons["possible"])
     assert all(f"Time: {result.time.replace('T', ' ')}" in tip for tip in everywhere(user, row))
-    user.menu("Gallery", "Camera clock")
-    user.select(user.dialog().fields["&Camera"], result.camera)
-    user.submit(Offset=-3600)
+    other.set_clock(result.camera, offset=-3600)
+    user.notice_changes()
     corrected = datetime.fromisoformat(result.time) - timedelta(hours=1)
     assert all(f"Time: {corrected}" in tip for tip in everywhere(user, row))
     moved = (tmp_path / "people").rename(tmp_path / "moved")
@@ -104,11 +103,14 @@ def test_merging_cameras_lifts_a_limit_that_names_the_lost_one(user, other):
     user.open(other.folder)
     filters = user.page.gallery.filters
     user.select(filters.camera, "cam1")
-    user.menu("Gallery", "Merge cameras")
-    user.select(user.dialog().fields["&Into"], "cam2")
-    user.submit()
-    user.settle()
-    assert "cam1" not in filters.camera.options and filters.camera.currentText() == "All cameras"
+    user.search(0)
+    everyone = user.results()
+    user.select(user.page.results.filters.camera, "cam1")
+    other.merge_cameras("cam1", "cam2")
+    user.notice_changes()
+    for choice in (filters.camera, user.page.results.filters.camera):
+        assert "cam1" not in choice.options and choice.currentText() == "All cameras"
+    assert user.results() == everyone
     assert user.page.gallery.grid.model().rowCount() == 72
 
 

@@ -48,8 +48,15 @@ def test_what_is_typed_after_n_never_acts_as_keys(user, searched, other):
     user.type("extra cap")
     user.press(Key.Key_Return)
     user.settle()
+    user.pick(3)
+    fifth = user.pick(4, SHIFT)
+    user.click(searched.panel.review.note)
+    user.type("up")
+    user.press(Key.Key_Return)
+    user.settle()
+    notes = other.notes()
     assert logged(other) == [(first.key, "possible", "purple")]
-    assert other.notes()[third.key] == "extra cap" and second.key not in other.notes()
+    assert (notes[third.key], notes[fifth.crop]) == ("extra cap", "up") and second.key not in notes
 
 
 def test_arrows_and_letters_both_go_on_working_after_any_control_is_used(user, searched):

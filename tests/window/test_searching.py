@@ -208,7 +208,7 @@ def test_a_review_by_keyboard_is_saved_reopened_and_exported(user, opened, tmp_p
     assert user.results() == first and user.page.panel.review.note.text() == "a cap, up"
     user.press(Key.Key_E, CTRL)
     user.submit(File=tmp_path / "r.csv")
-    user.menu("Case", "Export report")
+    user.menu("Case", "Report")
     user.submit(File=tmp_path / "r.pdf")
     user.settle()
     rows = list(csv.DictReader((tmp_path / "r.csv").read_text("utf-8-sig").splitlines()))

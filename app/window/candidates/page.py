@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from app.window.candidates.arranging import BY_RANK, BY_TIME, SHOWINGS, by_time, is_shown, tile_of, with_strangers_line
@@ -18,13 +19,10 @@ from app.window.widgets import Choice, button, fill, label, symbol, tool
 from faim_core.case.records.settings import Filter
 from faim_core.case.records.verdicts import VERDICTS
 
-NO_SUBJECT = (
-    "Who are you looking for?\n\nChoose “New subject” and open a picture of them, or drop or paste one here.\n"
-    "Or double-click them in the Gallery."
-)
-
 
 class CandidatesPage(QWidget):
+    rearranged = Signal()  # by the user
+
     def __init__(self, header: QWidget, listing: Listing, review: Review) -> None:
         super().__init__()
         self.listing = listing
@@ -59,7 +57,7 @@ class CandidatesPage(QWidget):
         self.review.revisited.connect(self.revisit)
         self.grid.moved.connect(self.stop_seeking)
         self.grid.verticalScrollBar().valueChanged.connect(self.load_if_near_end)
-        self.subject.state.contents_changed.connect(lambda: self.filters.present(self.listing.only))
+        self.subject.state.contents_changed.connect(self.show_limits)
 
     @property
     def current(self) -> Candidate | None:
@@ -68,6 +66,7 @@ class CandidatesPage(QWidget):
     def limit(self, only: Filter) -> None:
         self.seek_current()
         self.listing.limit(only)
+        self.rearranged.emit()
 
     def show_only(self, showing: str) -> None:
         self.showing.select(showing)
@@ -82,6 +81,7 @@ class CandidatesPage(QWidget):
         self.seek_current()
         self.arrange()
         self.grid.setFocus()
+        self.rearranged.emit()
 
     def seek_current(self) -> None:
         self.sought = [self.current.key] if self.current else []
@@ -158,17 +158,20 @@ class CandidatesPage(QWidget):
         if self.subject.searching or self.listing.loader.busy:
             return "Searching…"
         if not search:
-            return NO_SUBJECT
+            return ""
         if not any_listed:
             return "No crop fits. Widen the limits above." if all(search.images) else ""
         is_done = self.showing.value == "unreviewed"
         return "You have reviewed them all." if is_done else f"No candidate is marked {self.showing.value}."
 
+    def show_limits(self) -> None:
+        if self.filters.only != self.listing.only:
+            self.filters.present(self.listing.only)
+
     def show_controls(self, reviewed: int, listed: int) -> None:
         for part in (self.filters, self.foot):
             part.setVisible(bool(self.subject.search))
-        if self.filters.only != self.listing.only:
-            self.filters.present(self.listing.only)
+        self.show_limits()
         self.progress.setText("Searching…" if self.subject.searching else f"{reviewed:,} of {listed:,} reviewed")
         self.more.setVisible(not self.listing.is_complete)
         self.more.setDisabled(self.listing.loader.busy)

@@ -53,7 +53,7 @@ class CandidatePanel(QWidget):
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         self.splitter.addWidget(upper)
         self.splitter.addWidget(self.routes)
-        self.splitter.setSizes([5600, 4400])
+        self.splitter.setSizes([5100, 4900])
         fill(QVBoxLayout(self), self.hint, self.splitter, margin=6)
         self.setMinimumWidth(500)
         page.grid.chosen.connect(self.present)

@@ -43,6 +43,7 @@ class VerdictBar(QWidget):
         self.clear = tool("eraser", "Take your verdict away (Backspace)", lambda: self.mark(None))
         self.note = QLineEdit(placeholderText="Note (N)")
         self.note.setAccessibleName("Note")
+        self.note.textEdited.connect(self.narrow_selection)
         self.note.editingFinished.connect(self.save_note)
         self.note.returnPressed.connect(self.finish_note)
         QShortcut(Qt.Key.Key_Escape, self.note, self.finish_note, context=Qt.ShortcutContext.WidgetShortcut)
@@ -51,7 +52,8 @@ class VerdictBar(QWidget):
         self.setDisabled(page.subject.state.read_only)
         self.draw_icons()
         self.grid.chosen.connect(self.present)
-        self.grid.moved.connect(self.forget_place)
+        for signal in (self.grid.moved, self.review.revisited, page.subject.started, page.rearranged):
+            signal.connect(self.forget_place)
 
     def draw_icons(self) -> None:
         for verdict, each in self.buttons.items():
@@ -77,7 +79,6 @@ class VerdictBar(QWidget):
         note = self.review.note_on(noted.frames) if noted else ""
         if not self.note.isModified() and note != self.note.text():  # setting it would move the cursor
             self.note.setText(note)
-        self.note.setReadOnly(not noted)  # if it were disabled, what is typed for it would act as keys
         many = f"{len(selected):,} are selected. A verdict covers them all."
         self.note.setPlaceholderText(many if len(selected) > 1 else "Note (N)")
 
@@ -95,10 +96,9 @@ class VerdictBar(QWidget):
         selected = self.grid.selected
         if not selected:
             return
-        current = self.grid.current
+        self.just_marked = self.grid.current
         self.advance()
         self.review.mark(selected, verdict)
-        self.just_marked = current
 
     def advance(self) -> None:
         following = self.grid.after(self.grid.selected)
@@ -114,6 +114,11 @@ class VerdictBar(QWidget):
         if wanted:
             self.page.revisit([wanted.key])
         self.note.setFocus()
+
+    def narrow_selection(self) -> None:
+        """A note is about one candidate: the one that is shown large."""
+        if not self.noted and self.grid.current:
+            self.grid.select([self.grid.current.key])
 
     def save_note(self) -> None:
         if self.note.isModified() and self.noted:

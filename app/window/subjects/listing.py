@@ -62,6 +62,7 @@ class Listing(QObject):
         for signal in (subject.started, subject.ended, subject.updated):
             signal.connect(self.follow)
         subject.state.erased.connect(self.forget)
+        subject.state.contents_changed.connect(self.lift_lost_limits)
 
     @property
     def candidates(self) -> list[Candidate]:
@@ -98,12 +99,20 @@ class Listing(QObject):
         self.marked = []
         self.limit(self.only)
 
+    def lift_lost_limits(self) -> None:
+        """The user's own may name a source or camera that has been moved, merged or erased since."""
+        state = self.subject.state
+        sources = [None, *(source.path for source in state.sources)]
+        is_lost = self.only.camera not in [None, *state.cameras] or self.only.source not in sources
+        if is_lost and self.search and self.only != self.search.settings.only:
+            self.limit(Filter())
+
     def limit(self, only: Filter) -> None:
         self.loader.drop_replaceable()
         self.only = only
         search = self.search
         self.pages = [search] if search and only == search.settings.only else []
-        self.is_complete = not search or bool(self.pages) and len(search.results) < search.settings.top
+        self.is_complete = not search or (bool(self.pages) and not search.may_have_more)
         self.reread()
         if not self.pages:
             self.load_more()
@@ -119,7 +128,7 @@ class Listing(QObject):
 
     def add(self, page: Search) -> None:
         self.pages.append(page)
-        self.is_complete = len(page.results) < PAGE
+        self.is_complete = not page.may_have_more
         self.changed.emit()
 
     def stop(self) -> None:

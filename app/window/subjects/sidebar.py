@@ -49,7 +49,7 @@ class SubjectList(QWidget):
         self.reader = self.state.worker()
         self.rows: list[Row] | None = None  # until they have been read
         self.portraits: Portraits = {}
-        self.hint = label("A subject is a person whom you seek.", "quiet")
+        self.hint = label("Each person whom you seek is listed here.", "quiet")
         self.new = button("New subject…", actions.stills.choose, tip="From a picture of them", icon="account-plus")
         self.new.setDisabled(self.state.read_only)
         self.list = plain_list("Subjects")
@@ -61,7 +61,7 @@ class SubjectList(QWidget):
         self.list.itemActivated.connect(self.open)
         self.list.itemDoubleClicked.connect(lambda item: actions.rename(item.data(Qt.ItemDataRole.UserRole)))
         self.list.customContextMenuRequested.connect(self.show_menu)
-        fill(QVBoxLayout(self), label("Subjects", "heading"), self.hint, self.list, self.new, margin=0, spacing=4)
+        fill(QVBoxLayout(self), label("Subjects", "heading"), self.new, self.hint, self.list, margin=0, spacing=4)
         self.subject.ended.connect(self.read)
         self.subject.updated.connect(self.read)
         self.state.log_grew.connect(self.read)

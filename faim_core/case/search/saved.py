@@ -43,6 +43,7 @@ class Search:
     crops: dict[str, Crop]  # the candidates, the intermediaries and the chains' references, by key
     weak: bool  # even the best candidate is no closer than the nearest stranger usually is
     warnings: tuple[str, ...]  # all that concern the whole search. Show them wherever its results are shown
+    may_have_more: bool  # whether `Case.browse` may find further candidates
     page: Page | None = field(default=None, compare=False)  # if `Case.browse` gave it
 
     @staticmethod
@@ -61,6 +62,7 @@ class Search:
             crops=crops,
             weak=made.weak,
             warnings=(*search_warnings(made), *([QUERY_DAMAGED] if is_damaged else [])),
+            may_have_more=made.is_whole and made.listed == made.settings.top,
             page=page,
         )
 
