@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ from faim_core.case.records.crops import ORIGINAL_WARNINGS, Crop, read_by_key
 from faim_core.case.records.events import Erasure, SearchMade
 from faim_core.case.records.originals import origin_warnings, paths_for
 from faim_core.case.records.results import QueryRecord
+from faim_core.case.records.splits import with_splits
 from faim_core.case.records.status import Status, read_status
 from faim_core.case.records.subjects import SubjectSearches, find_subject, list_subjects
 from faim_core.case.records.verdicts import Verdict, current_verdicts
@@ -34,6 +36,13 @@ NOT_LOGGED = "This report is not logged, because the case is read-only."
 ELSEWHERE = "This path no longer holds it, but a copy in the case's sources does."
 
 
+class Listed(NamedTuple):
+    """A candidate, without what takes room."""
+
+    keys: tuple[str, ...]
+    strength: str | None
+
+
 @dataclass
 class Searched:
     made: SearchMade  # without its results
@@ -42,6 +51,7 @@ class Searched:
     faim: str | None
     undone: bool
     warnings: list[str]
+    listed: list[Listed]  # only of a subject's latest search
 
 
 @dataclass
@@ -111,12 +121,15 @@ def frames_of(db: Connection, verdict: Verdict) -> list[Crop]:
 
 def read_searches(db: Connection, subject: SubjectSearches, job: Job) -> dict[int, Searched]:
     searches = {}
+    latest = subject.latest_search
     for summary in subject.searches:
         job.step("Gathering the report")
         entry = log.Entry[SearchMade](log_rows.row(db, summary.entry))
         made = replace(entry.event, results=(), settings=settings_now(db, entry))
-        warnings = list(search_warnings(made))
-        searches[summary.id] = Searched(made, entry.time, entry.operator, entry.faim, summary.undone, warnings)
+        warnings = list(search_warnings(entry.event))
+        results = with_splits(db, entry.event).results if summary == latest else ()
+        listed = [Listed(result.sighting, result.strength) for result in results]
+        searches[summary.id] = Searched(made, entry.time, entry.operator, entry.faim, summary.undone, warnings, listed)
     return searches
 
 

@@ -3,34 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from html import escape
 from pathlib import Path
-from xml.etree.ElementTree import Element, fromstring, tostring
 
 from faim_core.case.report import blocks
 from faim_core.case.report.blocks import Document, Part
 
+EMPTY = ("col", "img", "meta")
+LINES = ("p", "h1", "h2", "h3")  # a line break follows, so that the source can be read and searched
 NO_FETCHING = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
-def element(tag: str, inside: str | Iterable[Element] = "", kind: str = "", /, **attributes: str) -> Element:
-    """`kind` is its class. ElementTree escapes both text and attributes."""
-    made = Element(tag, {"class": kind} if kind else {}, **attributes)
-    if isinstance(inside, str):
-        made.text = inside
-    else:
-        made.extend(list(inside))
-    return made
+def element(tag: str, inside: str | Iterable[str] = "", kind: str = "", /, **attributes: str) -> str:
+    """`inside` is either text, which is escaped, or elements. `kind` is its class."""
+    if kind:
+        attributes["class"] = kind
+    start = tag + "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+    if tag in EMPTY:
+        return f"<{start}>"
+    content = escape(inside) if isinstance(inside, str) else "".join(inside)
+    return f"<{start}>{content}</{tag}>" + ("\n" if tag in LINES else "")
 
 
 def size(width: float, height: float) -> str:
     return f"width:{width:.1f}mm;height:{height:.1f}mm"
 
 
-def row(tag: str, cells: Sequence[Part]) -> Element:
+def row(tag: str, cells: Sequence[Part]) -> str:
     return element("tr", (element(tag, [render(cell)]) for cell in cells))
 
 
-def table(block: blocks.Table) -> Element:
+def table(block: blocks.Table) -> str:
     columns = element("colgroup", (element("col", style=f"width:{share:.1%}") for share in block.widths))
     head = element("thead", [row("th", block.titles)] if block.titles else [])
     body = element("tbody", (row("td", cells) for cells in block.rows))
@@ -38,7 +41,7 @@ def table(block: blocks.Table) -> Element:
     return element("table", [columns, head, body], " ".join(kinds))
 
 
-def render(part: Part) -> Element:
+def render(part: Part) -> str:
     match part:
         case blocks.Text():
             return element("p", part.text, part.style, dir="rtl" if part.right_to_left else "ltr")
@@ -47,9 +50,8 @@ def render(part: Part) -> Element:
         case blocks.Image():
             return element("img", alt=part.alt, src=part.source, style=size(part.width, part.height))
         case blocks.Drawing():
-            drawing = fromstring(f"<svg viewBox='0 0 {part.width} {part.height}' role='img'>{part.shapes}</svg>")
-            drawing.attrib |= {"aria-label": part.alt, "style": size(part.width, part.height)}
-            return drawing
+            frame = {"viewBox": f"0 0 {part.width} {part.height}", "role": "img", "aria-label": part.alt}
+            return element("svg", [part.shapes], style=size(part.width, part.height), **frame)
         case blocks.Figure():
             inside = [element("div", map(render, part.images)), element("figcaption", [render(part.caption)])]
             return element("figure", inside, style=f"width:{part.width:.1f}mm")
@@ -75,20 +77,17 @@ def render(part: Part) -> Element:
 
 
 def write_html(document: Document) -> str:
-    policy = Element("meta", {"http-equiv": "Content-Security-Policy", "content": NO_FETCHING})
+    policy = element("meta", **{"http-equiv": "Content-Security-Policy", "content": NO_FETCHING})
     head = [
         element("meta", charset="utf-8"),
         policy,
         element("meta", name="viewport", content="width=720"),
         element("title", document.title.text),
-        element("style", Path(__file__).with_name("style.css").read_text("utf-8")),
+        element("style", [Path(__file__).with_name("style.css").read_text("utf-8")]),
     ]
     body = [
         element("header", map(render, document.header)),
         element("main", map(render, document.blocks)),
         element("footer", [render(document.footer)]),
     ]
-    page = element("html", [element("head", head), element("body", body)], lang="en")
-    for part in page.iter():  # so that text which is copied or searched has a break between blocks
-        part.tail = "\n" if part.tag in ("p", "h1", "h2", "h3") else None
-    return "<!DOCTYPE html>\n" + tostring(page, "unicode", method="html")
+    return "<!DOCTYPE html>\n" + element("html", [element("head", head), element("body", body)], lang="en")

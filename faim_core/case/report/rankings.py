@@ -54,9 +54,6 @@ class Rankings:
         """In the search where it was given. None if that result went with an erasure."""
         return self.by_entry[verdict.entry]
 
-    def latest(self) -> SearchMade:
-        return listing_of(self.db, self.standing[-1])
-
     def of_sightings(self, sightings: list[Sighting]) -> dict[int, Ranked | None]:
         """By sighting number: where it was marked, unless that search was circular and an earlier one was not."""
         chosen = {}

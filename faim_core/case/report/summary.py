@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from faim_core.case.records.results import Result
 from faim_core.case.report import blocks
 from faim_core.case.report.album import Album, Room
 from faim_core.case.report.blocks import Block, Stack, Table, Text
@@ -60,8 +59,8 @@ def found_words(account: Account) -> str:
     return words
 
 
-def with_strong(results: list[Result]) -> str:
-    strong = sum(result.strength == "strong" for result in results)
+def with_strong(strengths: list[str | None]) -> str:
+    strong = strengths.count("strong")
     return f" FAIM had rated {strong:,} of those strong." if strong else ""
 
 
@@ -71,12 +70,12 @@ def review_lines(account: Account) -> list[str]:
     if account.excluded:
         ranked = [account.rankings.of_verdict(verdict) for verdict in account.verdicts]
         results = {each.result.crop: each.result for each in ranked if each}
-        strong = with_strong([results[key] for key in account.privacy.excluded & results.keys()])
+        strong = with_strong([results[key].strength for key in account.privacy.excluded & results.keys()])
         excluded = counted(account.excluded, "sighting")
         lines.append(f"Excluded by every reviewer, and neither pictured nor named here: {excluded}.{strong}")
     marked = {key for verdict in account.verdicts for key in verdict.crops}
-    latest = account.rankings.latest().results
-    if unseen := [result for result in latest if marked.isdisjoint(result.sighting)]:
+    latest = account.searches[account.subject.latest_search.id].listed
+    if unseen := [each.strength for each in latest if marked.isdisjoint(each.keys)]:
         listed = counted(len(latest), "candidate")
         lines.append(f"Without a verdict: {len(unseen):,} of the {listed} of the last search.{with_strong(unseen)}")
     return lines
