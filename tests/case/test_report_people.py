@@ -94,7 +94,7 @@ def test_a_frame_that_was_split_off_takes_its_strength_and_chains_with_it(scene)
     out = report_on(scene)
     pictured, named = appearing(out, crops_of(scene, scene.marked.sighting))
     assert pictured == named == set(scene.marked.others)
-    assert "Notrated:thesearchrankeditbyaframe" in text_of(out) and "RouteA,feasibility" not in text_of(out)
+    assert "Notrated.Thesearchrankeditbyaframe" in text_of(out) and "RouteA,feasibility" not in text_of(out)
 
 
 def test_a_sighting_is_never_rated_by_a_search_that_started_from_it(scene):
@@ -105,7 +105,8 @@ def test_a_sighting_is_never_rated_by_a_search_that_started_from_it(scene):
     scene.case.mark(scene.marked.crop, "possible", search=scene.case.browse(after=first.results, top=EVERYTHING))
     scene.case.mark(result_with(scene.case.refine(top=EVERYTHING), scene.marked.crop), "possible", "Looked again")
     text = html_report(scene.case, subject="Green hat").text
-    assert "Not rated: the search started from" in text and "for another subject of the case" in text
+    assert "Not rated. The search started from" in text and "for another subject of the case" in text
+    assert "started from a frame" in csv_report(scene.case, subject="Green hat")[-1]["warnings"]
 
 
 def test_the_report_the_spreadsheet_and_the_export_number_sightings_alike(scene):

@@ -108,6 +108,11 @@ def test_every_warning_of_a_search_travels_with_it(faim, scene, monkeypatch):
         assert [warning for warning in search.warnings if warning not in text] == []
 
 
+def test_a_warning_that_rests_on_a_searchs_results_travels_too(scene, monkeypatch):
+    monkeypatch.setattr("faim_core.case.report.contents.search_warnings", lambda made: [f"{len(made.results)} seen"])
+    assert all(f"{len(scene.results)} seen" in text for text in report_texts(scene.case))
+
+
 def test_every_report_says_that_the_log_was_tampered_with(faim, scene):
     tamper(scene.folder, "UPDATE log SET details = replace(details, 'possible', 'excluded')")
     assert "does not verify" in html_report(scene.case).text

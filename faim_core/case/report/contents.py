@@ -22,7 +22,7 @@ from faim_core.case.records.status import Status, read_status
 from faim_core.case.records.subjects import SubjectSearches, find_subject, list_subjects
 from faim_core.case.records.verdicts import Verdict, current_verdicts
 from faim_core.case.records.verification import record_problems
-from faim_core.case.report.privacy import Privacy
+from faim_core.case.report.privacy import Everyone, People, Privacy
 from faim_core.case.report.rankings import Rankings
 from faim_core.case.report.sightings import Sighting, excluded_sightings, kept_keys, kept_sightings
 from faim_core.case.search.saved import search_warnings, settings_now
@@ -144,36 +144,35 @@ def read_accounts(db: Connection, wanted: int | None, shows_unmarked: bool, job:
     verdicts: dict[int, list[Verdict]] = defaultdict(list)
     for verdict in current_verdicts(db):
         verdicts[verdict.subject].append(verdict)
-    kept = {id: kept_keys(verdicts[id]) for id in searches}
-    excluded = {id: excluded_sightings(verdicts[id]) for id in searches}
-    people = {each.id: {*kept[each.id], *pictures_of(searches[each.id][each.latest_search.id])} for each in subjects}
-    known = {key for given in verdicts.values() for verdict in given for key in verdict.crops}
-    known.update(*(pictures_of(*own.values()) for own in searches.values()))
-    reported = [subject for subject in subjects if wanted in (None, subject.id)]
-    foreign = set().union(*(people[subject.id] for subject in subjects if subject not in reported))
+
+    def people_of(subject: SubjectSearches) -> People:
+        own = searches[subject.id]
+        return People(
+            kept=kept_keys(verdicts[subject.id]),
+            excluded=set().union(*excluded_sightings(verdicts[subject.id])),
+            pictures=set(pictures_of(own[subject.latest_search.id])),
+            earlier_pictures=set(pictures_of(*own.values())),
+        )
+
+    everyone = Everyone({subject.id: people_of(subject) for subject in subjects}, wanted)
 
     def account(subject: SubjectSearches) -> Account:
         id = subject.id
-        others = [other for other in searches if other != id]
-        own_excluded = set().union(*excluded[id])
-        # A picture that was once searched with by mistake may be another subject's.
-        barred = own_excluded | (set().union(*(people[other] for other in others)) - people[id])
         standing = pictures_of(*(search for search in searches[id].values() if not search.undone))
-        references = {key: record for key, record in standing.items() if key not in barred}
-        shown = set(references).union(*(people[each.id] for each in reported)) - own_excluded
+        references = {key: record for key, record in standing.items() if everyone.may_stand_for(id, key)}
         return Account(
             subject=subject,
             searches=searches[id],
             references=references,
             verdicts=verdicts[id],
             sightings=kept_sightings(db, verdicts[id]),
-            excluded=len(excluded[id]),
-            shared=kept[id] & set().union(*(kept[other] for other in others)),
-            privacy=Privacy(shown, own_excluded, known - shown, foreign - shown - own_excluded, shows_unmarked),
+            excluded=len(excluded_sightings(verdicts[id])),
+            shared=everyone.shared_by(id),
+            privacy=everyone.privacy_of(id, set(references), shows_unmarked),
             rankings=Rankings(db, subject, verdicts[id], job),
         )
 
-    return list(map(account, reported))
+    return [account(subject) for subject in subjects if wanted in (None, subject.id)]
 
 
 def gather(case: CaseFolder, db: Connection, wanted: str | int | None, shows_unmarked: bool, job: Job) -> Contents:

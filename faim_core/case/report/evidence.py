@@ -21,7 +21,7 @@ from faim_core.case.report.blocks import WIDTH, Block, Columns, Group, Stack, St
 from faim_core.case.report.chains import chain_blocks, first_reference
 from faim_core.case.report.contents import Account, frame_warnings
 from faim_core.case.report.phrases import FAULTS, box_words, clock_words, limit_words, moment, standing_words
-from faim_core.case.report.rankings import Ranked
+from faim_core.case.report.rankings import CIRCULAR, Ranked
 from faim_core.case.report.sightings import Sighting
 from faim_core.case.store.sql import Connection
 from faim_core.case.wording import STRENGTH_MEANINGS
@@ -53,11 +53,11 @@ class Evidence:
 
 def why_unrated(sighting: Sighting, ranked: Ranked | None) -> str:
     if not ranked:
-        return "the search's result for it has been erased"
+        return "The search's result for it has been erased."
     if ranked.is_circular:
-        return "the search started from a frame of this very sighting, so its rank is no support for it"
+        return CIRCULAR
     if ranked.result.split_from or ranked.result.crop not in sighting.keys:
-        return "the search ranked it by a frame that a reviewer has since set apart from it"
+        return "The search ranked it by a frame that a reviewer has set apart from it."
     return ""
 
 
@@ -103,12 +103,12 @@ def file_warnings(sighting: Sighting, about_frames: dict[str, list[str]]) -> lis
 def ranking_facts(evidence: Evidence) -> dict[str, str]:
     result = evidence.result
     if not (evidence.ranked and result):
-        return {"Strength": f"Not rated: {why_unrated(evidence.sighting, evidence.ranked)}"}
+        return {"Strength": f"Not rated. {why_unrated(evidence.sighting, evidence.ranked)}"}
     meaning = STRENGTH_MEANINGS[result.strength].lower() if result.strength else ""
     rank = f"{result.rank:,} in search {evidence.ranked.search}, and {result.direct_rank:,} by direct comparison alone"
     limits = limit_words(evidence.ranked.within)
     return {
-        "Strength": f"{result.standing}: {meaning}" if meaning else "Not rated: an earlier FAIM made the search",
+        "Strength": f"{result.standing}: {meaning}" if meaning else "Not rated. An earlier FAIM made the search.",
         "Rank": f"{rank}. The list was limited: {limits}" if limits else rank,
     }
 
@@ -136,6 +136,8 @@ def verdict_blocks(verdict: Verdict, sighting: Sighting) -> list[Block]:
     if len(covered) < len(sighting.frames):
         part = f" ({'frames' if len(covered) > 1 else 'frame'} {', '.join(covered)} only)"
     line = f"{verdict.verdict.capitalize()}{part}, marked {moment(verdict.time)} by {verdict.reviewer}"
+    if not verdict.is_by(verdict.operator):
+        line += f", from the account {verdict.operator}"
     return [Text(line, cast(Style, verdict.verdict)), *blocks.paragraphs(verdict.note).blocks]
 
 

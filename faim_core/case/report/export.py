@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from faim_core.case.folder import CaseFolder
 from faim_core.case.paths import PathLike, resolved
@@ -13,7 +14,7 @@ from faim_core.case.records import log
 from faim_core.case.records.base import Record
 from faim_core.case.records.events import Export
 from faim_core.case.records.subjects import checked_name
-from faim_core.case.report.contents import Contents, gather
+from faim_core.case.report.contents import gather
 from faim_core.case.report.leaving import check_place, log_export, until_unerased
 from faim_core.case.report.spreadsheet import write_csv
 from faim_core.case.store.sql import Connection
@@ -21,6 +22,9 @@ from faim_core.errors import FaimError
 from faim_core.files import replacing
 from faim_core.intake.discovery import hash_file
 from faim_core.jobs import Job
+
+if TYPE_CHECKING:
+    from faim_core.case.report.blocks import Document
 
 FORMATS = ("pdf", "html", "csv")
 ToPdf = Callable[[str], bytes]
@@ -58,32 +62,32 @@ def check_destination(case: CaseFolder, db: Connection, out: Path) -> None:
         raise FaimError(f"{out} already exists and is no report of this case. Choose another name.")
 
 
-def lay_out(db: Connection, contents: Contents, format: str, order: Order, job: Job) -> bytes:
-    """Pictures and Typst are loaded only for the formats that need them."""
-    if format == "csv":
-        return write_csv(db, contents, job)
-    from faim_core.case.report.document import compose
+def lay_out(document: Document, format: str, order: Order, job: Job) -> tuple[bytes, list[str]]:
+    """The file, and any warning that laying it out added."""
     from faim_core.case.report.html import write_html
-
-    analyst = contents.operator if order.analyst is None else checked_name(order.analyst, "person")
-    document = compose(db, contents, analyst, job)
-    job.step("Laying out pages")
-    if format == "html":
-        return write_html(document).encode()
-    if order.to_pdf:
-        return order.to_pdf(write_html(document))
     from faim_core.case.report.pdf import write_pdf
 
-    data, warnings = write_pdf(document, job)
-    contents.warnings += warnings
-    return data
+    job.step("Laying out pages")
+    if format == "html":
+        return write_html(document).encode(), []
+    return (order.to_pdf(write_html(document)), []) if order.to_pdf else write_pdf(document, job)
 
 
 def write_once(case: CaseFolder, out: Path, order: Order, job: Job) -> Written:
+    analyst = log.operator() if order.analyst is None else checked_name(order.analyst, "person")
+    document = None
     with case.reading() as db:
         check_destination(case, db, out)
         contents = gather(case, db, order.subject, order.show_intermediaries, job)
-        data = lay_out(db, contents, format_of(out), order, job)
+        if format_of(out) == "csv":
+            data = write_csv(db, contents, job)
+        else:
+            from faim_core.case.report.document import compose  # it loads what decodes pictures
+
+            document = compose(db, contents, analyst, job)
+    if document:  # the case is let go first, so that an erasure need not wait for a long layout
+        data, added = lay_out(document, format_of(out), order, job)
+        contents.warnings += added
     job.step("Writing the report")
     sha256 = hashlib.sha256(data).hexdigest()
     with replacing(out) as file:

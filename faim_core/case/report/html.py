@@ -17,11 +17,11 @@ NO_FETCHING = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 def element(tag: str, inside: str | Iterable[str] = "", kind: str = "", /, **attributes: str) -> str:
     """`inside` is either text, which is escaped, or elements. `kind` is its class."""
     if kind:
-        attributes["class"] = kind
+        attributes = {"class": kind} | attributes
     start = tag + "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
     if tag in EMPTY:
         return f"<{start}>"
-    content = escape(inside) if isinstance(inside, str) else "".join(inside)
+    content = escape(inside, quote=False) if isinstance(inside, str) else "".join(inside)
     return f"<{start}>{content}</{tag}>" + ("\n" if tag in LINES else "")
 
 

@@ -15,6 +15,8 @@ from faim_core.case.report.sightings import Sighting
 from faim_core.case.store.sql import Connection
 from faim_core.jobs import Job
 
+CIRCULAR = "The search started from a frame of this very sighting, so its rank is no support for it."
+
 
 @dataclass(frozen=True)
 class Ranked:

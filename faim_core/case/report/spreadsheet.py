@@ -12,6 +12,7 @@ from faim_core.case.records.results import QueryRecord, Result
 from faim_core.case.records.verdicts import Verdict
 from faim_core.case.report.contents import Account, Contents, Searched, frame_warnings, frames_of
 from faim_core.case.report.privacy import Privacy
+from faim_core.case.report.rankings import CIRCULAR
 from faim_core.case.search.saved import known_crops
 from faim_core.case.store.sql import Connection
 from faim_core.jobs import Job
@@ -116,6 +117,9 @@ def verdict_cells(db: Connection, account: Account, verdict: Verdict, warnings: 
     """`warnings` are those of the case and the search."""
     frames = frames_of(db, verdict)
     own = [f"{frame.path}: {warning}" for frame in frames for warning in frame_warnings(db, frame)]
+    ranked = account.rankings.of_verdict(verdict)
+    if ranked and ranked.is_circular:
+        own.append(CIRCULAR)
     cells = crop_cells(verdict.crop) | {
         "crops": " ".join(verdict.crops),
         "verdict": verdict.verdict,
@@ -126,7 +130,6 @@ def verdict_cells(db: Connection, account: Account, verdict: Verdict, warnings: 
         "sighting": next((account.numbers[key] for key in verdict.crops if key in account.numbers), None),
         "warnings": " ".join(warnings + own),
     }
-    ranked = account.rankings.of_verdict(verdict)
     return cells | (result_cells(db, account.privacy, ranked.result) if ranked else {})
 
 
