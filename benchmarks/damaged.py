@@ -21,7 +21,9 @@ from PIL import Image
 
 from faim_core.case.pictures import thumbnail
 from faim_core.intake.decode import NO_MEMORY, UnreadableImageError, decode
-from resources import SAMPLE_GALLERY
+from faim_core.model.architecture import Architecture
+from faim_core.model.file import ModelFile
+from resources import SAMPLE_GALLERY, STARTER_MODEL
 
 MOST_SECONDS = 10  # for one picture
 MOST_BYTES = 2 * 10**9
@@ -82,9 +84,17 @@ def damaged(seed: int) -> bytes:
     return bytes(data)
 
 
+@cache
+def architecture() -> Architecture:
+    return ModelFile.open(STARTER_MODEL).architecture
+
+
 def outcome(data: bytes) -> str:
+    """All that indexing does to a file before the model sees it."""
     try:
-        thumbnail(decode(data))
+        pixels = decode(data)
+        thumbnail(pixels)
+        architecture().resize(pixels)
     except UnreadableImageError as error:
         return "out of memory" if str(error) == NO_MEMORY else "refused"
     return "read"

@@ -25,6 +25,8 @@ class Picture(NamedTuple):
 
 def thumbnail(pixels: np.ndarray, size: tuple[int, int] = THUMBNAIL) -> bytes:
     small = Image.fromarray(pixels)
+    if min(small.size) * min(size) < max(small.size):  # Pillow would round such a strip down to no pixels
+        small = small.resize((min(small.width, size[0]), min(small.height, size[1])))
     small.thumbnail(size)
     jpeg = io.BytesIO()
     small.save(jpeg, "JPEG", quality=80, optimize=True)

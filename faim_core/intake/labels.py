@@ -15,6 +15,7 @@ NO_VALUE = re.compile(
     r"|#(?:value!|ref!|name\?|div/0!|num!|null!|nv|wert!|#+)",
     re.IGNORECASE,
 )
+WHOLE_NUMBER = re.compile(r"([1-9]\d{0,2}(?:[,.'\xa0\u202f]\d{3}){1,2}|\d{1,100})(?:[.,]0+)?")
 
 
 def is_given(cell: str) -> bool:
@@ -23,9 +24,11 @@ def is_given(cell: str) -> bool:
 
 def label(cell: str) -> str:
     """Spreadsheets turn 007 into 7 or 7.0, and all three name one thing. It is empty if the cell has no value."""
-    number = re.fullmatch(r"(\d{1,100})(?:[.,]0+)?", re.sub("[\xa0\u202f]", "", cell))
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]000", cell):  # one or a thousand, so it is joined with neither
+        return cell
+    number = WHOLE_NUMBER.fullmatch(cell)
     if number:
-        return str(int(number[1]))
+        return str(int(re.sub(r"\D", "", number[1])))
     return unicodedata.normalize("NFC", cell) if is_given(cell) else ""
 
 

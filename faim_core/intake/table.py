@@ -7,6 +7,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 
@@ -18,6 +19,9 @@ DELIMITERS = ",;\t|"
 MAX_BYTES = 1_000_000_000
 MAX_COLUMNS = 1000
 MOST_TITLE_LINES = 1000
+NOT_DATA = re.compile(r"```\w*|(?:grand )?totals?:?|sum", re.IGNORECASE)  # in a row's first cell
+WITH_EXPONENT = re.compile(r"\d(?:[.,]\d{1,30}[eE]\+?|[eE]\+)\d\d?")
+SHORTEST_ROUNDED = 8  # digits after the first; spreadsheets show smaller numbers whole
 CLOSE_QUOTE = "Close it, or write a quote inside a quoted cell twice."
 
 # The usual headings of each column, the likeliest first. Case, spaces and punctuation do not count.
@@ -110,6 +114,15 @@ class Table:
                 if holds_rows or place in self.places.values():
                     raise FaimError(f"{self.path}, line {line}: a quote runs on into the next line. {CLOSE_QUOTE}")
 
+    def in_digits(self, line: int, cell: str) -> str:
+        """A number with an exponent is written out, unless a spreadsheet has rounded it to fit its column."""
+        if not WITH_EXPONENT.fullmatch(cell):
+            return cell
+        number = Decimal(cell.replace(",", "."))
+        if number.adjusted() >= max(len(number.as_tuple().digits), SHORTEST_ROUNDED):
+            raise FaimError(f"{self.path}, line {line}: {cell} has lost its last digits. Save that column as text.")
+        return f"{number:f}"
+
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row's line, and its cell in every wanted column."""
         width = len(self.header)
@@ -120,12 +133,15 @@ class Table:
             cells[0] = cells[0].removeprefix("\ufeff")
             if cells[0].lower() == first_heading and self.find_columns(cells) == self.places:
                 continue  # two files pasted together
+            if NOT_DATA.fullmatch(cells[0]) and not (len(cells) >= width and all(cells)):
+                continue
             if any(cells[width:]):
                 raise FaimError(
                     f"{self.path}, line {line}: there are more cells than columns. Quote cells that hold a separator."
                 )
             cells += [""] * (width - len(cells))
-            row = dict.fromkeys(self.headings, "") | {column: cells[place] for column, place in self.places.items()}
+            row = dict.fromkeys(self.headings, "")
+            row |= {column: self.in_digits(line, cells[place]) for column, place in self.places.items()}
             if empty := [column for column in self.required if not is_given(row[column])]:
                 raise FaimError(f"{self.path}, line {line}: the {empty[0]} is missing. Fill it in, or remove the line.")
             yield line, row

@@ -156,6 +156,8 @@ def test_no_single_file_stops_its_folder(faim, case, folder):
     (folder / "far.tif").write_bytes(
         data[:offsets] + struct.pack("<HHQQ", 273, 16, 1, 2**64 - 1) + data[offsets + 20 :]
     )
+    for size in [(1, 1), (9000, 2), (2, 9000)]:
+        Image.open(SAMPLES[0]).resize(size).save(folder / f"{size}.png")
     os.utime(folder / "yard" / "other.jpg", (10_413_792_000,) * 2)  # the year 2300
     status = faim("index", case, folder)
-    assert status["indexed"] == 3 and "TIFF" in status["skipped"][0]["reason"]
+    assert status["indexed"] == 6 and "TIFF" in status["skipped"][0]["reason"]

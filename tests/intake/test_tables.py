@@ -1,5 +1,7 @@
 """CSV files as spreadsheets, databases and trackers write them."""
 
+import re
+
 import pytest
 
 from faim_core import FaimError
@@ -49,13 +51,13 @@ def test_times_as_spreadsheets_save_them(tmp_path, cells, first):
 @pytest.mark.parametrize(
     "cells",
     [["02/03/2026 14:05"], ["25/03/26 14:05"], ["25/03/2026 14:05", "03/25/2026 14:05"], ["2026-03-02"], ["14:05"]]
-    + [["46083.5868"], ["2026-03-02 14:05 CST"], ["2026-25-03 14:05"], ["Mon 02/03/2026 14:05"], ["1.77246E12"]]
+    + [["46083.5868"], ["2026-03-02 14:05 CST"], ["2026-25-03 14:05"], ["Mon 02/03/2026 14:05"], ["1.77246E+12"]]
     + [["14:05 02/03/2026"], ["02 03 2026 14:05"], ["26-Mar-02 14:05"], ["2026030214"], ["2026-03-02 14:05 CET-1"]]
     + [[f"2026-03-02 {span}"] for span in ("14:05-14:10", "08:00-09:00", "08:00:00-09:00:00", "08:00 to 09:00")],
     ids=str,
 )
 def test_a_time_with_two_readings_or_none_is_refused(tmp_path, cells):
-    with pytest.raises(FaimError, match=f"line {len(cells) + 1}: {cells[-1]}"):
+    with pytest.raises(FaimError, match=f"line {len(cells) + 1}: {re.escape(cells[-1])}"):
         times_of(tmp_path, *cells)
 
 
@@ -74,6 +76,12 @@ def test_a_time_with_two_readings_or_none_is_refused(tmp_path, cells):
 def test_the_usual_headings_are_read_and_the_others_named(tmp_path, text, origin, ignored):
     read = table(tmp_path, text)
     assert (read.rows[0][2][:3], read.table.ignored) == (origin, ignored)
+
+
+def test_a_number_names_one_camera_however_it_is_written_and_a_total_is_no_row(tmp_path):
+    cells = ["1200", "01200", "1,200", "1.200,00", "1.20E+03", "1", "1,000"]
+    read = table(tmp_path, "path;camera;track\n" + "".join(f"a.jpg;{cell};1\n" for cell in cells) + "Total;;7\n")
+    assert [origin.camera for *_, origin in read.rows] == [*["1200"] * 5, "1", "1,000"]
 
 
 @pytest.mark.parametrize("column", ["camera", "note"])
