@@ -19,6 +19,7 @@ from faim_core.case.case import Case
 from faim_core.case.records.moments import looks_unset
 from faim_core.case.records.time_sources import time_source_words
 from faim_core.intake.discovery import UnreadableImageError, read_bytes
+from faim_core.intake.exclusions import LEFT_OUT
 from faim_core.jobs import Job
 from faim_core.text import counted, printable
 
@@ -76,13 +77,18 @@ def warnings(seen: Preview) -> Iterator[str]:
         yield f"These columns of the CSV file are ignored: {', '.join(seen.ignored_columns)}."
 
 
+def left_out_text(seen: Preview) -> str:
+    reasons = [f"{files:,} ({reason.removeprefix(LEFT_OUT)})" for reason, files in seen.left_out_reasons.items()]
+    return f" Files left out: {', '.join(reasons)}." if reasons else ""
+
+
 def find(case: Case, order: IndexFolders, left_out: list[str], job: Job) -> Findings:
     """Call this in a worker. Folders that are `left_out` keep a place in the tree, so that they can be taken back."""
     seen = case.preview(order.folders, order.pattern, order.metadata, job, camera=order.camera, exclude=order.exclude)
     return Findings(
         files=seen.found,
-        summary=printable(preview_summary(seen)),
+        summary=printable(preview_summary(seen) + left_out_text(seen)),
         warnings=list(warnings(seen)),
         examples=[example_row(example, order.folders) for example in seen.examples],
-        branches=branches(order.folders, dict.fromkeys(left_out, 0)),
+        branches=branches(order.folders, dict.fromkeys(left_out, 0) | seen.folders),
     )

@@ -1,10 +1,13 @@
 """The start page, a new case, adding a folder, and help."""
 
 import re
+import shutil
 from pathlib import Path, PureWindowsPath
 
 from hypothesis import example, given
 from hypothesis import strategies as st
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 import app
@@ -12,6 +15,7 @@ from app.window.icons import application_icon, icon_font
 from app.window.start import folder_name
 from faim_core import Case, __version__
 from faim_core.case.glossary import GLOSSARY
+from tests.window.user import Key
 
 
 def test_a_case_keeps_a_name_that_no_folder_could_have(user, tmp_path):
@@ -35,6 +39,63 @@ def test_any_name_gives_one_folder_that_every_system_takes(name):
     folder = folder_name(name)
     assert PureWindowsPath(folder).parts == (folder,) and len(folder.encode()) <= 255
     assert not re.search(r'[<>:"|?*\x00-\x1f]|[. ]$|^(nul|con)(\.|$)', folder, re.IGNORECASE)
+
+
+def preview(user, folder):
+    user.click(user.page.sources.add)
+    user.choose(folder)
+    return settled(user)
+
+
+def settled(user):
+    form = user.dialog()
+    user.wait(lambda: not form.typing_timer.isActive())
+    user.settle()
+    return form
+
+
+def untick(user, tree, name):
+    (item,) = [item for row in range(tree.topLevelItemCount()) if (item := tree.topLevelItem(row)).text(0) == name]
+    box = tree.visualItemRect(item)
+    user.click(tree.viewport(), QPoint(box.left() + 10, box.center().y()))
+
+
+def test_adding_shows_pictures_takes_a_camera_and_leaves_folders_out(user, case, crops):
+    shutil.copytree(crops / "cam1", crops / "@eaDir")
+    user.open(case)
+    form = preview(user, crops)
+    picture, _, _, time, source, _ = form.examples.cells.rows[0]
+    assert not picture.isNull() and time.startswith("2026-03-0") and source == "from the file's name"
+    assert form.summary.text().startswith("24 files") and "4 (thumbnails or previews)" in form.summary.text()
+    untick(user, form.tree, "cam2")
+    QTest.keyClicks(form.camera, "Front gate")
+    assert "Cameras: Front gate (20)" in settled(user).summary.text()
+    user.submit()
+    user.settle()
+    assert [(camera.name, camera.crops) for camera in user.page.state.status.cameras] == [("Front gate", 20)]
+
+    user.context(user.page.sources.folders, "Read it again", row=0)
+    form = settled(user)
+    assert form.camera.text() == "Front gate" and form.summary.text().startswith("20 files")
+    untick(user, form.tree, "cam2")
+    assert settled(user).summary.text().startswith("24 files")
+
+
+def test_adding_says_what_is_unknown_or_ignored(user, case, crops, tmp_path):
+    plain = tmp_path / "plain"
+    plain.mkdir()
+    user.open(case)
+    form = preview(user, plain)
+    assert "no picture to add" in form.warnings.message.text() and not form.confirm.isEnabled()
+    QTest.keyClick(form, Key.Key_Escape)
+    shutil.copyfile(min(crops.rglob("*.jpg")), plain / "one.jpg")
+    form = preview(user, plain)
+    assert "No camera was found" in form.warnings.message.text() and "No time was" in form.warnings.message.text()
+    (tmp_path / "list.csv").write_text("path,camera,time,weather\none.jpg,Gate,2026-03-02 10:00,wet\nlost.jpg,,,")
+    QTest.keyClicks(form.metadata.edit, str(tmp_path / "list.csv"))
+    first, second = settled(user).warnings.message.text().splitlines()
+    assert "lost.jpg" in first and "ignored: weather" in second
+    assert form.examples.cells.rows[0][2:5] == ("Gate", "2026-03-02 10:00:00", "from a CSV file")
 
 
 def test_help_has_the_steps_the_glossary_the_keys_and_the_version(user):

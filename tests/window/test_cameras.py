@@ -47,6 +47,7 @@ def test_cameras_are_renamed_and_merged_and_a_refusal_keeps_the_form(user, camer
     ("showed", "true", "error"),
     [
         ("2026-03-02 14:06:30", "2026-03-02 14:05:00", "1 minute, 30 seconds fast"),
+        ("1970-01-01 00:00:00", "2026-03-29 01:30:00", "20,541 days, 1 hour, 30 minutes slow"),
     ],
 )
 def test_a_clock_is_set_by_what_it_showed_at_a_known_time(user, cameras, other, showed, true, error):
