@@ -80,7 +80,7 @@ class CamerasDialog(Sheet):
         fill(self.foot, self.rename, self.clock, self.merge)
         self.table.selected.connect(self.enable_buttons)
         self.table.doubleClicked.connect(self.rename.click)
-        while_open(self, state.contents_changed, self.read)
+        while_open(self, state.log_grew, self.read)
         state.erased.connect(self.close_all)
         lend(reader, self)
         self.enable_buttons()
@@ -95,7 +95,7 @@ class CamerasDialog(Sheet):
             form.reject()
         self.reject()
 
-    def read(self, _: object = None) -> None:
+    def read(self) -> None:
         self.reader.submit(lambda _: read_cameras(self.case), self.present)
 
     def present(self, listed: Listed) -> None:

@@ -14,6 +14,7 @@ from app.window.widgets import label
 from faim_core.case.case import Case
 from faim_core.case.records.moments import looks_unset, time_at
 from faim_core.case.records.time_axis import DAY, HOUR, LAST, Period, main_period
+from faim_core.jobs import Job
 from faim_core.text import counted
 
 EMPTY = "Add a folder, and its crops are counted here by camera and hour."
@@ -78,10 +79,8 @@ class CoverageView(ChartPage):
         self.chart.chosen.connect(self.chosen)
         state.contents_changed.connect(self.refresh)
 
-    def read(self) -> None:
-        if not self.chart.lanes:
-            self.show_empty("Counting…")
-        self.reader.submit(lambda _: count(self.case), self.present)
+    def read(self, job: Job) -> Counted:
+        return count(self.case)
 
     def clear(self) -> None:
         self.present(Counted([], {}, None, None, "", []))

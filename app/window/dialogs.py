@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
@@ -37,7 +37,7 @@ def present(dialog: QDialog) -> None:
 
 def choose_file(
     parent: QWidget, title: str, kinds: str | None, then: Callable[[Path], object], new: bool = False
-) -> None:
+) -> QFileDialog:
     """With no `kinds`, a folder. A `new` file need not exist."""
     dialog = QFileDialog(parent, title, filter=f"{kinds};;All files (*)" if kinds else "")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile if kinds else QFileDialog.FileMode.Directory)
@@ -45,9 +45,9 @@ def choose_file(
     if new:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setFileMode(QFileDialog.FileMode.AnyFile)
-        dialog.setDefaultSuffix("pdf")
     dialog.fileSelected.connect(lambda path: then(Path(path)))
     present(dialog)
+    return dialog
 
 
 class TextBox(QPlainTextEdit):
@@ -118,15 +118,22 @@ def show_text(parent: QWidget, title: str, lines: Iterable[str]) -> None:
 
 
 class PathField(QWidget):
+    browsed = Signal(Path)  # the field shows it already
+
     def __init__(self, title: str, kinds: str | None, text: str = "", placeholder: str = "", new: bool = False) -> None:
         super().__init__()
         self.edit = QLineEdit(text, placeholderText=placeholder)
         self.edit.setAccessibleName(title)
-        browse = icon_button(
-            "Browse…", "folder-open-outline", lambda: choose_file(self, title, kinds, self.set_path, new)
-        )
+        self.browsed.connect(self.set_path)
+        browse = icon_button("Browse…", "folder-open-outline", lambda: self.browse(title, kinds, new))
         fill(QHBoxLayout(self), self.edit, browse, margin=0)
         self.setFocusProxy(self.edit)
+
+    def browse(self, title: str, kinds: str | None, new: bool) -> None:
+        dialog = choose_file(self, title, kinds, self.browsed.emit, new)
+        if path := self.path:
+            dialog.setDirectory(str(path if path.is_dir() else path.parent))
+            dialog.selectFile(path.name if new else "")
 
     def set_path(self, path: Path) -> None:
         self.edit.setText(str(path))

@@ -9,8 +9,10 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from platformdirs import user_documents_path
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from app.sample import is_sample
 from app.window.dialogs import Form, PathField
 from app.window.start import folder_name
 from app.window.theme import remembered
@@ -32,7 +34,7 @@ LONGEST_PART = 40  # characters of a name that go into a file's
 
 class Subjects(NamedTuple):
     labels: dict[int | None, str]  # None stands for all of them
-    marked: Counter[int | None]  # how many possible or unsure verdicts each has
+    marked: Counter[int | None]  # how many possible or unsure sightings each has
 
 
 class ReportOrder(NamedTuple):
@@ -45,16 +47,24 @@ class ReportOrder(NamedTuple):
 
 def read_subjects(case: Case) -> Subjects:
     """Call this in a worker."""
-    marked: Counter[int | None] = Counter(verdict.subject for verdict in case.timeline())
+    sightings = {(verdict.subject, verdict.crop.key) for verdict in case.timeline()}
+    marked: Counter[int | None] = Counter(subject for subject, _ in sightings)
     marked[None] = marked.total()
     return Subjects({subject.id: subject.label for subject in case.subject_searches()} | {None: "All subjects"}, marked)
 
 
+def usual_place(case: Case) -> Path:
+    """Beside the case, unless that is the sample, which lies where no user would look."""
+    if not is_sample(case):
+        return case.folder.parent
+    return user_documents_path() if user_documents_path().is_dir() else Path.home()
+
+
 def unused_path(case: Case, what: str, ending: str) -> Path:
-    """Beside the case, and never the name of an earlier report or export."""
+    """Never the name of an earlier report or export."""
     stem = folder_name(f"{case.folder.name[:LONGEST_PART]} - {what} - {date.today()}")
     names = (f"{stem} ({number}){ending}" if number > 1 else f"{stem}{ending}" for number in count(1))
-    return next(path for name in names if not (path := case.folder.with_name(name)).exists())
+    return next(path for name in names if not (path := usual_place(case) / name).exists())
 
 
 class SubjectForm(Form):
@@ -84,8 +94,8 @@ class SubjectForm(Form):
             self.place.edit.setText(self.suggested)
 
     def destination(self) -> Path | None:
-        """A bare name goes beside the case, and not wherever the program was started."""
-        return self.case.folder.parent / path if (path := self.place.path) else None
+        """A bare name goes to the usual place, and not wherever the program was started."""
+        return usual_place(self.case) / path if (path := self.place.path) else None
 
 
 class ReportForm(SubjectForm):
@@ -151,7 +161,8 @@ class OriginalsForm(SubjectForm):
     ) -> None:
         self.start_with(case, subjects, subject)
         self.then = then
-        self.place = PathField("A new or empty folder", None)
+        self.place = PathField("Where to make the folder", None)
+        self.place.browsed.connect(lambda place: self.place.set_path(place / Path(self.suggested).name))
         fields = {"&Subject": self.subject, "New &folder": self.place}
         super().__init__(parent, "Export originals", ORIGINALS, fields, "Export", self.order, "export-variant")
         self.rows.insertRow(2, "", self.marked)

@@ -13,6 +13,7 @@ from app.window.case_state import Contents
 from app.window.dialogs import icon_button
 from app.window.icons import icon
 from app.window.progress import ProgressView
+from app.window.remedies import for_window
 from app.window.widgets import Notice, add_item, button, fill, label, plain_list, popup_menu, tooltip
 from app.wording import tally
 from faim_core.case.records.status import SourceStatus
@@ -114,7 +115,7 @@ class SourcesBox(QWidget):
         self.folders.setFixedHeight(min(len(status.sources), MOST_ROWS) * self.folders.sizeHintForRow(0) + 6)
         self.tally.setVisible(bool(status.sources))
         self.tally.setText(tally(status))
-        warnings = list(status.warnings)
+        warnings = list(map(for_window, status.warnings))
         if status.whole_frames:
             warnings.append(
                 f"Whole frames: {len(status.whole_frames):,}. A search finds nobody in them, only in crops."

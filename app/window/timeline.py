@@ -15,6 +15,7 @@ from app.window.charts.sightings import SightingChart, subject_icon
 from app.window.widgets import fill, tooltip
 from faim_core.case.records.moments import OneClock, looks_unset, on_one_clock, time_at
 from faim_core.case.records.time_axis import main_period
+from faim_core.jobs import Job
 from faim_core.text import counted, printable
 
 NONE_MARKED = "Mark candidates as possible or unsure, and they appear here, by camera and time."
@@ -68,8 +69,8 @@ class Timeline(ChartPage):
             self.ticks = {other: True for other, ticked in self.ticks.items() if ticked}
             self.refresh()
 
-    def read(self) -> None:
-        self.reader.submit(lambda job: read_marks(self.case, job), self.present)
+    def read(self, job: Job) -> Marked:
+        return read_marks(self.case, job)
 
     def clear(self) -> None:
         self.present(Marked({}, []))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from datetime import datetime
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -15,6 +16,7 @@ from app.window.charts.lanes import UNKNOWN_CAMERA, ZOOM, LaneChart
 from app.window.icons import icon
 from app.window.widgets import Notice, button, fill, label
 from faim_core.case.records.moments import looks_unset
+from faim_core.jobs import Job
 
 MOST_NAMED = 3  # cameras in one warning
 
@@ -37,12 +39,13 @@ def clock_warning(camera_times: dict[str | None, datetime]) -> str:
 
 
 class ChartPage(QWidget):
-    """It reads the case in the background, and only while it is in view. Subclasses give `read` and `clear`."""
+    """It reads the case in the background, and only while it is in view. Subclasses read, present and clear."""
 
     def __init__(self, state: CaseState, chart: LaneChart) -> None:
         super().__init__()
         self.case = state.case
         self.reader = state.worker()
+        self.changed_meanwhile = False  # whether the case changed during the reading that is under way
         self.lanes = chart
         self.note = label(role="quiet")
         self.empty = label(role="quiet")
@@ -59,11 +62,15 @@ class ChartPage(QWidget):
         self.head = fill(QHBoxLayout(), self.tools)
         column = fill(QVBoxLayout(self), self.head, self.warning, chart, self.empty, self.note, grow=chart)
         column.setStretchFactor(self.empty, 1)
-        self.show_empty("")
+        self.show_empty("Reading…")
         chart.view_changed.connect(self.enable_tools)
         state.erased.connect(self.forget)
 
-    def read(self) -> None:
+    def read(self, job: Job) -> Any:
+        """This runs in the reader's thread."""
+        raise NotImplementedError
+
+    def present(self, found: Any) -> None:
         raise NotImplementedError
 
     def clear(self) -> None:
@@ -100,8 +107,15 @@ class ChartPage(QWidget):
         self.warning.say(*warnings)
 
     def refresh(self) -> None:
-        if self.isVisible():
-            self.read()
+        """A reading that is under way is let finish, or indexing would keep replacing it."""
+        self.changed_meanwhile = self.reader.busy
+        if self.isVisible() and not self.reader.busy:
+            self.reader.submit(self.read, self.finish_reading)
+
+    def finish_reading(self, found: Any) -> None:
+        self.present(found)
+        if self.changed_meanwhile:
+            self.refresh()
 
     def forget(self) -> None:
         self.reader.drop_replaceable()
@@ -109,4 +123,4 @@ class ChartPage(QWidget):
         self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.read()
+        self.refresh()
