@@ -13,11 +13,11 @@ from app.window import dialogs
 from app.window.case_state import CaseState
 from app.window.charts.page import camera_order
 from app.window.clock_form import ClockForm
-from app.window.dialogs import Sheet, icon_button
+from app.window.dialogs import Sheet
 from app.window.forms import WorkForm, lend, while_open
 from app.window.jobs import Worker
 from app.window.tables import Table
-from app.window.widgets import Choice, Notice, fill, label
+from app.window.widgets import Choice, Notice, button, fill, label
 from faim_core.case.case import Case
 from faim_core.case.records.moments import looks_unset
 from faim_core.case.records.status import CameraStatus
@@ -73,9 +73,9 @@ class CamerasDialog(Sheet):
         self.table = Table("Cameras", HEADINGS, 0)
         self.note = label("Reading the cameras…", "quiet")
         self.outcome = Notice(role="success")
-        self.rename = icon_button("Rename…", "pencil-outline", self.ask_name)
-        self.clock = icon_button("Set the clock…", "clock-edit-outline", self.ask_clock)
-        self.merge = icon_button("Merge…", "call-merge", self.ask_merge)
+        self.rename = button("Rename…", self.ask_name, icon="pencil-outline")
+        self.clock = button("Set the clock…", self.ask_clock, icon="clock-edit-outline")
+        self.merge = button("Merge…", self.ask_merge, icon="call-merge")
         fill(self.body, label(TEXT), self.table, self.note, self.outcome, grow=self.table)
         fill(self.foot, self.rename, self.clock, self.merge)
         self.table.selected.connect(self.enable_buttons)

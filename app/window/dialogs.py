@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QShowEvent, QTextCursor
+from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QDialog,
@@ -16,13 +16,12 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QPlainTextEdit,
-    QPushButton,
     QVBoxLayout,
     QWidget,
 )
 
 from app.window.icons import icon
-from app.window.widgets import Notice, button, fill, label
+from app.window.widgets import Emblem, Notice, button, fill, label
 from faim_core.text import printable
 
 IMAGES = "Images (*.jpg *.jpeg *.png *.webp *.bmp *.tif *.tiff *.heic *.heif)"
@@ -75,25 +74,6 @@ def text_box(name: str, lines: Iterable[str]) -> QPlainTextEdit:
     return TextBox(name, lines)
 
 
-def icon_button(text: str, glyph: str, action: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
-    widget = button(text, action, role, tip)
-    widget.setIcon(icon(f"mdi6.{glyph}", "on_accent" if role == "primary" else "text"))
-    return widget
-
-
-class Emblem(QWidget):
-    """An icon by itself. It is painted afresh, so that it follows the theme."""
-
-    def __init__(self, picture: QIcon, size: int = 28) -> None:
-        super().__init__()
-        self.picture = picture
-        self.setFixedSize(size, size)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self.picture.paint(painter, self.rect())
-
-
 class Sheet(QDialog):
     """A dialog to read or work in, with a Close button. Its maker fills `body`, and may add to the `foot`."""
 
@@ -125,7 +105,7 @@ class PathField(QWidget):
         self.edit = QLineEdit(text, placeholderText=placeholder)
         self.edit.setAccessibleName(title)
         self.browsed.connect(self.set_path)
-        browse = icon_button("Browse…", "folder-open-outline", lambda: self.browse(title, kinds, new))
+        browse = button("Browse…", lambda: self.browse(title, kinds, new), icon="folder-open-outline")
         fill(QHBoxLayout(self), self.edit, browse, margin=0)
         self.setFocusProxy(self.edit)
 

@@ -8,24 +8,25 @@ from collections.abc import Iterator, Mapping
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QTabWidget, QTextBrowser, QVBoxLayout
 
-from app.window.dialogs import Emblem, Sheet, present
+from app.window.dialogs import Sheet, present
+from app.window.glossary import GLOSSARY
 from app.window.icons import application_icon, icon
 from app.window.start import PROMISE, STEPS, TAGLINE
-from app.window.widgets import fill, label
+from app.window.widgets import Emblem, fill, label
 from faim_core import __version__
-from faim_core.case.glossary import GLOSSARY
 
 LIMITS = {
     "A candidate is no identification": "The strongest candidate can be a stranger. Only your review makes it a lead.",
     "Other clothes are much harder": "The right person may be listed as weak, or not at all. Review further down.",
     "Not found is not absent": "The Coverage tab shows when each camera has crops. Elsewhere a search says nothing.",
-    "Cameras' clocks are often wrong": "Correct them in Cameras and clocks before you rely on an order of events.",
+    "Cameras' clocks are often wrong": "Correct them, in the Gallery menu, before you rely on an order of events.",
     "All that you do is logged": "Searches, verdicts and reports go into the case's audit log, and are saved at once.",
 }
 OTHER_KEYS = {
     "Candidates and Gallery": {
         "Arrow keys": "Move between pictures",
         "Shift+click, Ctrl+click": "Select several candidates",
+        "Ctrl+A": "Select all that are listed",
         "Enter, double click": "In the Gallery, search for that person. In Candidates, open the sighting's frames",
         "Wheel": "Zoom the large view",
     },

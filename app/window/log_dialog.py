@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QPlainTextEdit,
 
 from app.log_wording import Line, log_lines
 from app.window.case_state import CaseState
-from app.window.dialogs import Sheet, icon_button
+from app.window.dialogs import Sheet
 from app.window.forms import lend, while_open
 from app.window.icons import icon
 from app.window.jobs import Worker
 from app.window.tables import Table
-from app.window.widgets import Choice, Notice, fill, label
+from app.window.widgets import Choice, Notice, button, fill, label
 from faim_core.errors import FaimError
 from faim_core.jobs import Job
 from faim_core.text import counted, printable_paragraph
@@ -69,7 +69,7 @@ class LogDialog(Sheet):
         self.details.setFixedHeight(5 * self.fontMetrics().height() + 12)
         self.agrees = Notice(role="success")
         self.differs = Notice()
-        self.replay = icon_button("Replay this search", "replay", self.start_replay, tip=REPLAY)
+        self.replay = button("Replay this search", self.start_replay, tip=REPLAY, icon="replay")
         self.stored = QCheckBox("Show the entry as it is stored")
         head = fill(QHBoxLayout(), self.topic, self.words, self.tally, grow=self.words)
         fill(self.body, head, self.table, self.details, self.agrees, self.differs, grow=self.table)

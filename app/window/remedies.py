@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 IN_THE_WINDOW = {
-    "Run `faim repair`": "Choose Repair in the menus",
-    "`faim repair` mends": "Repair, in the menus, mends",
-    "Run `faim model` to": "Choose “Change the model” in the menus to",
+    "Run `faim repair`": "Choose Repair in the Gallery menu",
+    "`faim repair` mends": "Repair, in the Gallery menu, mends",
+    "Run `faim model` to": "Choose “Change the model” in the Case menu to",
     "a file that `faim train` or `faim import-model` wrote": "a model file that was made for FAIM",
     "Run `faim compile`, or use torch": "Ask whoever made it for a compiled copy",
     ", or use --runtime onnx": ", and try again",

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from app.window.actions.erasing import ErasureActions
 from app.window.actions.sources import SourceActions
 from app.window.case_state import Contents
-from app.window.dialogs import icon_button
 from app.window.icons import icon
 from app.window.progress import ProgressView
 from app.window.remedies import for_window
@@ -48,7 +47,7 @@ class SourcesBox(QWidget):
         self.progress = ProgressView(self.state.indexer, "Indexing")
         self.pause = button("Pause", self.toggle_pause)
         self.resume = button("Resume", self.start_again)
-        self.add = icon_button("Add a folder…", "folder-plus-outline", actions.choose_folder, "primary")
+        self.add = button("Add a folder…", actions.choose_folder, "primary", icon="folder-plus-outline")
         self.add.setDisabled(self.state.read_only)
         self.skipped = button("Skipped…", actions.list_skipped, "small")
         head = fill(QHBoxLayout(), label("Sources", "heading"), None, self.skipped)

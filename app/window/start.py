@@ -11,12 +11,12 @@ from platformdirs import user_documents_path
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QListWidgetItem, QVBoxLayout, QWidget
 
-from app.window.dialogs import MODELS, Emblem, PathField, icon_button
+from app.window.dialogs import MODELS, PathField
 from app.window.forms import WorkForm
 from app.window.icons import application_icon, icon
 from app.window.jobs import Worker
 from app.window.theme import remembered
-from app.window.widgets import add_item, fill, label, plain_list, popup_menu
+from app.window.widgets import Emblem, add_item, button, fill, label, plain_list, popup_menu
 from faim_core.case.case import Case
 from faim_core.text import printable
 
@@ -29,7 +29,11 @@ class Step(NamedTuple):
 
 STEPS = (
     Step("folder-plus-outline", "Add crops", "Make a case, and add folders of pictures that each show one person."),
-    Step("account-search-outline", "Search", "Give a picture of the person sought, from a file or from the gallery."),
+    Step(
+        "account-search-outline",
+        "Search",
+        "Choose “New subject” for a picture of the person sought, or double-click a crop.",
+    ),
     Step(
         "check-circle-outline",
         "Review",
@@ -129,9 +133,9 @@ class StartPage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.new = icon_button("New case…", "briefcase-plus-outline", self.new_wanted.emit, "primary")
-        self.open = icon_button("Open a case…", "folder-open-outline", self.open_wanted.emit)
-        self.sample = icon_button("Open the sample case", "school-outline", self.sample_wanted.emit)
+        self.new = button("New case…", self.new_wanted.emit, "primary", icon="briefcase-plus-outline")
+        self.open = button("Open a case…", self.open_wanted.emit, icon="folder-open-outline")
+        self.sample = button("Open the sample case", self.sample_wanted.emit, icon="school-outline")
         self.recent_heading = label("Recent cases", "heading")
         self.recent = plain_list("Recent cases")
         self.recent.setSpacing(3)

@@ -39,7 +39,7 @@ def zone_warning(clock: OneClock) -> str:
         return ""
     return (
         f"The time zone of {counted(clock.assumed, 'sighting')} is unknown, so the order may be hours out. "
-        "The zone of the nearest other sighting is assumed. A camera's zone is set in Cameras and clocks."
+        "The zone of the nearest other sighting is assumed. See Cameras and clocks, in the Gallery menu."
     )
 
 

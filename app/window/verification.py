@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from app.window.dialogs import Emblem, TextDialog
+from app.window.dialogs import TextDialog
 from app.window.icons import icon
 from app.window.remedies import for_window
-from app.window.widgets import Notice
+from app.window.widgets import Emblem, Notice
 from app.wording import verification_lines, verification_verdict
 
 if TYPE_CHECKING:

@@ -11,10 +11,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 import app
+from app.window.glossary import GLOSSARY
 from app.window.icons import application_icon, icon_font
 from app.window.start import folder_name
 from faim_core import Case, __version__
-from faim_core.case.glossary import GLOSSARY
 from tests.window.user import Key
 
 

@@ -79,9 +79,9 @@ def test_distance_along_the_timeline_is_time_and_a_click_opens_the_sighting(user
     QTest.mouseRelease(chart.viewport(), LEFT, PLAIN, grip + QPoint(120, 0))
     assert x_of(chart, 1) == pytest.approx(before + 120, abs=1)
     user.click(page.fit)
-    with user.qtbot.waitSignal(page.sighting_chosen) as chosen:
-        user.click(chart.viewport(), shown(chart)[2].box.center())
-    assert chosen.args[0].crop.path.name == "2.jpg"
+    user.click(chart.viewport(), shown(chart)[2].box.center())
+    user.settle()
+    assert user.page.results.isVisible() and user.page.results.current.crop.path.name == "2.jpg"
 
 
 def test_without_times_the_timeline_claims_no_order(user, filmed):
@@ -153,9 +153,9 @@ def test_every_sighting_of_a_crowd_can_be_reached_by_mouse_or_keys(user, filmed)
     for _ in range(9):
         QTest.keyClick(chart, Key.Key_Right)
     assert set(shown(chart)) == {7}
-    with user.qtbot.waitSignal(page.sighting_chosen) as chosen:
-        QTest.keyClick(chart, Key.Key_Return)
-    assert chosen.args[0].crop.path.name == "7.jpg"
+    QTest.keyClick(chart, Key.Key_Return)
+    user.settle()
+    assert user.page.results.isVisible() and user.page.results.current.crop.path.name == "7.jpg"
 
 
 def test_coverage_counts_people_by_the_corrected_hour_and_leads_to_them(user, filmed, tmp_path):

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from app.window.case_state import CaseState
 from app.window.charts.lanes import UNKNOWN_CAMERA, ZOOM, LaneChart
-from app.window.icons import icon
-from app.window.widgets import Notice, button, fill, label
+from app.window.widgets import Notice, button, fill, label, tool
 from faim_core.case.records.moments import looks_unset
 from faim_core.jobs import Job
 
@@ -35,7 +33,7 @@ def clock_warning(camera_times: dict[str | None, datetime]) -> str:
     more = f" and {len(named) - MOST_NAMED:,} more" if len(named) > MOST_NAMED else ""
     unset = all(map(looks_unset, camera_times.values()))
     doubt = "look as if a clock was never set" if unset else "lie over a year from the others"
-    return f"Times from {', '.join(named[:MOST_NAMED])}{more} {doubt}. A clock is corrected in Cameras and clocks."
+    return f"Times from {', '.join(named[:MOST_NAMED])}{more} {doubt}. See Cameras and clocks, in the Gallery menu."
 
 
 class ChartPage(QWidget):
@@ -52,10 +50,10 @@ class ChartPage(QWidget):
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.all_dates = button("Show all dates", lambda: chart.show_period(chart.bounds or chart.home))
         self.warning = Notice(self.all_dates)
-        self.earlier = self.tool("Earlier", "chevron-left", lambda: chart.pan(-0.5))
-        self.later = self.tool("Later", "chevron-right", lambda: chart.pan(0.5))
-        self.zoom_out = self.tool("Zoom out", "magnify-minus-outline", lambda: chart.zoom(1 / ZOOM))
-        self.zoom_in = self.tool("Zoom in", "magnify-plus-outline", lambda: chart.zoom(ZOOM))
+        self.earlier = tool("chevron-left", "Earlier", lambda: chart.pan(-0.5))
+        self.later = tool("chevron-right", "Later", lambda: chart.pan(0.5))
+        self.zoom_out = tool("magnify-minus-outline", "Zoom out", lambda: chart.zoom(1 / ZOOM))
+        self.zoom_in = tool("magnify-plus-outline", "Zoom in", lambda: chart.zoom(ZOOM))
         self.fit = button("Fit", lambda: chart.show_period(chart.home), tip="Back to the first view")
         self.tools = QWidget()
         fill(QHBoxLayout(self.tools), self.earlier, self.later, self.zoom_out, self.zoom_in, self.fit, margin=0)
@@ -75,12 +73,6 @@ class ChartPage(QWidget):
 
     def clear(self) -> None:
         raise NotImplementedError
-
-    def tool(self, name: str, glyph: str, action: Callable[[], object]) -> QPushButton:
-        tool = button("", action, tip=name)
-        tool.setAccessibleName(name)
-        tool.setIcon(icon(f"mdi6.{glyph}"))
-        return tool
 
     def enable_tools(self) -> None:
         view = self.lanes.view

@@ -1,4 +1,4 @@
-"""FAIM's words and what they mean, for the window's help and for reports. docs/glossary.md holds the same."""
+"""FAIM's words and what they mean. A test holds docs/glossary.md to the same."""
 
 GLOSSARY = {
     "Case": (
@@ -9,11 +9,17 @@ GLOSSARY = {
     "File": "A picture, known by its SHA-256 hash. Its path can change, and it can be offline",
     "Original": "A file as it lies in its source. FAIM only reads it",
     "Crop": "One person in one picture: a whole file, or a box in it",
+    "Frame": "One of a sighting's crops. A whole frame is all that a camera saw, and a search finds nobody in it",
     "Key": "A crop's name, which never changes. For a whole file it is the file's hash",
     "Gallery": "The crops that a search looks through",
+    "Index": "To read the files of a source, so that they can be searched",
+    "Camera": "What filmed a crop, as its folder, its name or you say",
+    "Corrected time": "What a camera's clock showed, put right by the error that you gave for that clock",
+    "Coverage": "When each camera has crops. A search says nothing about other times",
     "Track": "Frames that a tracker saved as one person",
     "Sighting": "Crops of one person passing one camera. A search lists one result for each",
-    "Subject": "A person sought, with a name, pictures, searches and rejected links",
+    "Split off": "To take frames that show someone else out of a sighting, for one subject",
+    "Subject": "A person sought, with a name, reference pictures, searches and rejected links",
     "Query": "The pictures that a search starts from",
     "Still": "A query picture. The case keeps a copy",
     "Candidate": "A sighting that a search lists, for a person to review",
@@ -22,16 +28,22 @@ GLOSSARY = {
         "weak. It is not a probability of identity"
     ),
     "Verdict": "One reviewer's opinion of one sighting for one subject: possible, unsure or excluded, with a note",
-    "Intermediary, or link": "A crop between the query and a candidate",
+    "Timeline": "The possible and unsure sightings, by camera and corrected time",
+    "Link, or intermediary": (
+        "A crop between the query and a candidate. It may show someone else, and a wrong one can be rejected"
+    ),
     "Hop": "One step between two pictures, by their clothes or by the body",
     "Chain": "The hops from the query to a candidate",
     "Route": "A kind of chain. A is clothes then body, B is body then clothes, and C is clothes, body, then clothes",
     "Feasibility": "How good a route's intermediaries are, from 0 to 1. It is not a probability of identity",
+    "Model": "The trained network that compares crops",
     "Features": "The numbers that a model makes of a crop: one set for the body, and one for the clothes",
     "Reliability": "How much a crop shows of the person apart from their clothes, from 0 to 1",
     "Offline": "Of a file: not where the case last found it. It is still searched, and shown by its thumbnail",
     "Drop": "To take offline files out of the gallery",
     "Erase": "To remove for good all that the case derived from a picture",
     "Log": "The record of what was done, in which each entry's hash covers the one before",
+    "Replay": "To run a logged search again, and compare its candidates with those that it gave then",
+    "Hash": "A fingerprint of a file. Any change to the file gives another",
     "Head": "The hash of the log's last entry",
 }
