@@ -9,33 +9,15 @@ from typing import Any, NamedTuple
 from faim_core.case.records import events
 from faim_core.case.records.log import Entry
 from faim_core.case.records.settings import Filter
-from faim_core.case.wording import CLOTHES_TITLES, METHOD_TITLES
+from faim_core.case.wording import CLOTHES_TITLES, METHOD_TITLES, clock_error
 from faim_core.errors import FaimError
 from faim_core.text import counted
-
-UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 
 
 class Line(NamedTuple):
     entry: Entry[events.Event]
     sentence: str
     search: int | None = None  # the one that it records, which can be replayed
-
-
-def duration(seconds: int) -> str:
-    """Such as "1 hour, 30 seconds", whatever its sign."""
-    parts = []
-    left = abs(seconds)
-    for unit, length in UNITS.items():
-        number, left = divmod(left, length)
-        if number:
-            parts.append(counted(number, unit))
-    return ", ".join(parts)
-
-
-def clock_error(offset: int) -> str:
-    """What is wrong with a clock that needs that many seconds added."""
-    return f"{duration(offset)} {'slow' if offset > 0 else 'fast'}"
 
 
 def file_name(path: str) -> str:

@@ -8,7 +8,6 @@ from zoneinfo import available_timezones
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from app.log_wording import clock_error
 from app.window import dialogs
 from app.window.case_state import CaseState
 from app.window.charts.page import camera_order
@@ -21,6 +20,7 @@ from app.window.widgets import Choice, Notice, button, fill, label
 from faim_core.case.case import Case
 from faim_core.case.records.moments import looks_unset
 from faim_core.case.records.status import CameraStatus
+from faim_core.case.wording import clock_error
 from faim_core.text import counted
 
 HEADINGS = ("Camera", "Crops", "Corrected dates", "Its clock is", "Time zone")

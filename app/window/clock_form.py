@@ -8,11 +8,11 @@ from datetime import datetime, timedelta
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
-from app.log_wording import clock_error
 from app.window.forms import WorkForm
 from app.window.widgets import label
 from faim_core.case.case import Case
 from faim_core.case.records.status import CameraStatus
+from faim_core.case.wording import clock_error
 
 HOW = "Write both times like 2026-03-02 14:05:00."
 TEXT = (

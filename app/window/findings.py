@@ -26,7 +26,7 @@ from faim_core.text import counted, printable
 if TYPE_CHECKING:
     from faim_core.case.ingest.previewing import Example, Preview
 
-HEADINGS = ("", "File", "Camera", "Time", "The time is", "Track")
+HEADINGS = ("", "File", "Camera", "Time", "Where the time came from", "Track")
 THUMBNAIL = QSize(72, 56)
 UNKNOWN = "unknown"
 
@@ -78,7 +78,8 @@ def warnings(seen: Preview) -> Iterator[str]:
 
 
 def left_out_text(seen: Preview) -> str:
-    reasons = [f"{files:,} ({reason.removeprefix(LEFT_OUT)})" for reason, files in seen.left_out_reasons.items()]
+    counts = seen.left_out_reasons.items()
+    reasons = [f"{files:,} ({reason.removeprefix(LEFT_OUT)})" for reason, files in counts if files]
     return f" Files left out: {', '.join(reasons)}." if reasons else ""
 
 

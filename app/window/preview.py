@@ -75,6 +75,7 @@ class PreviewForm(Form):
             edit.textChanged.connect(lambda: self.typing_timer.start())
         self.tree.changed.connect(self.typing_timer.start)
         self.finished.connect(self.typing_timer.stop)
+        state.erased.connect(self.reject)
         reader.failed.connect(self.show_problem)
         lend(reader, self)
         self.read()

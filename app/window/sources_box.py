@@ -121,7 +121,9 @@ class SourcesBox(QWidget):
             )
         if status.replaced:
             warnings.append(f"Files replaced since indexing: {len(status.replaced):,}. Their old pictures have left.")
+        if status.partly_read:
+            warnings.append(f"Files with pages that were not read: {len(status.partly_read):,}. See Skipped.")
         self.warnings.say(*warnings)
         paths = [*status.whole_frames[:10], *status.replaced[:10]]
         self.warnings.setToolTip(tooltip(*paths) if paths else "")
-        self.skipped.setVisible(bool(status.skipped))
+        self.skipped.setVisible(bool(status.skipped or status.partly_read))

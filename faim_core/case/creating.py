@@ -23,10 +23,11 @@ def create(folder: Path, purpose: str, model_file: Path, reference: str, name: s
     try:
         folder.mkdir(parents=True, exist_ok=True)
         folder.chmod(0o700)
-        creation = events.Creation(storable(purpose), storable(reference), keep_model(model.path, folder))
+        kept = keep_model(model.path, folder)
+        creation = events.Creation(storable(purpose), storable(reference), kept, storable(name))
         with connections.creating(partial) as db:
             about = {"purpose": creation.purpose, "reference": creation.reference, "model": creation.model}
-            state.start(db, about | {"name": storable(name)})
+            state.start(db, about | {"name": creation.name})
             state.add_model(db, creation.model, model.card)
             log.append(db, creation)
         partial.rename(folder / DATABASE)

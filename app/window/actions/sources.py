@@ -36,7 +36,8 @@ class SourceActions(Actions):
             dialogs.present(PreviewForm(self.page, self.state, self.previewer, folders))
 
     def list_skipped(self) -> None:
-        skipped = self.state.status.skipped if self.state.status else ()
+        status = self.state.status
+        skipped = status.partly_read + status.skipped if status else ()
         lines = (f"{file.path}: {file.reason}" for file in skipped)
         dialogs.show_text(self.page, "Skipped files", lines if skipped else ["No file was skipped."])
 
