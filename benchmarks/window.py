@@ -1,9 +1,11 @@
 """How soon the window answers on a case, which it changes. It needs a screen, such as xvfb-run's.
 
 `benchmarks.case` runs this. A stall is the time between two beats of a 5 ms timer on the window's thread.
+Brackets give the processor time of all threads instead, which other programs on the machine affect less.
 """
 
 import argparse
+import gc
 import time
 from collections.abc import Callable
 from functools import partial
@@ -67,9 +69,11 @@ class Bench:
         """From the first step until nothing is left to do. The gallery is scrolled meanwhile, if it is in view."""
         bar = self.page.gallery.grid.verticalScrollBar()
         beats = [time.perf_counter()]
+        spent = [time.process_time()]
 
         def beat() -> None:
             beats.append(time.perf_counter())
+            spent.append(time.process_time())
             if self.page.action_bar.worker.busy or self.page.state.indexing:
                 bar.setValue(bar.value() + 20)
 
@@ -80,9 +84,9 @@ class Bench:
             step()
             pause(0.01)
         self.settle()
-        stall = max(after - before for before, after in pairwise(beats))
+        stall, busy = (1000 * max(after - before for before, after in pairwise(each)) for each in (beats, spent))
         assert not self.failures, self.failures
-        print(f"window, {name}: {beats[-1] - beats[0]:.2f} s, longest stall {1000 * stall:.0f} ms", flush=True)
+        print(f"window, {name}: {beats[-1] - beats[0]:.2f} s, longest stall {stall:.0f} ms ({busy:.0f})", flush=True)
         if dialog := QApplication.activeModalWidget():
             dialog.reject()
 
@@ -157,12 +161,13 @@ def main() -> None:
     parser.add_argument("upkeep", type=Path, nargs="*", help="A folder of more crops, and a file to erase.")
     parser.add_argument("launched", type=float, help="When this program was started, in seconds since 1970.")
     arguments = parser.parse_args()
+    gc.set_threshold(50_000)  # as the command does
     window = open_window(arguments.case)
     wait(lambda: window.workspace)
     page = window.workspace
     grids = [Painted(page.gallery.grid), Painted(page.results.grid)]
     wait(lambda: any(grid.done for grid in grids))
-    print(f"window, from launch to thumbnails: {time.time() - arguments.launched:.2f} s")
+    print(f"window, from launch to thumbnails: {time.time() - arguments.launched:.2f} s ({time.process_time():.2f})")
     bench = Bench(page)
     bench.measure("the rest of opening", lambda: pause(1))
     browse(bench)

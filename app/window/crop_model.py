@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QStringListModel, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from app.window.case_state import CaseState, Contents
@@ -56,6 +56,7 @@ class CropModel(QStringListModel):
     Its base class counts rows without calling Python, which keeps a layout of 200,000 of them quick.
     """
 
+    redrawn = Signal()  # unlike `dataChanged`, it does not lay the rows out again
     divider: int | None = None  # the row that is a line across the grid, and no crop
     divider_text = ""
 
@@ -67,7 +68,6 @@ class CropModel(QStringListModel):
         self.tallest: int | None = None  # that an original is scaled to; None where thumbnails serve
         self.reader = state.worker()
         self.numbers: list[int] = []
-        self.tiles: list[Tile | None] = []  # one a row, if they were given
         self.loaded: OrderedDict[int, Loaded] = OrderedDict()
         self.lacking: set[int] = set()
         self.unplugged: list[str] = []  # the sources that are offline
@@ -107,7 +107,7 @@ class CropModel(QStringListModel):
         self.repaint()
 
     def repaint(self) -> None:
-        self.dataChanged.emit(self.index(0), self.index(min(self.rowCount(), 2) - 1))  # a range redraws the whole view
+        self.redrawn.emit()
 
     def fetch(self) -> None:
         wanted = self.lacking - self.loaded.keys()
@@ -142,8 +142,7 @@ class CropModel(QStringListModel):
         if number not in self.loaded:
             self.lacking.add(number)
             self.fetch_timer.start()
-        loaded = self.loaded.get(number, NOTHING)
-        return Loaded(self.tiles[row], loaded.image) if self.tiles else loaded
+        return self.loaded.get(number, NOTHING)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole and index.row() == self.divider:

@@ -41,6 +41,7 @@ class Grid(QListView):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        crops.redrawn.connect(self.viewport().update)
         self.doubleClicked.connect(self.open)
         self.customContextMenuRequested.connect(self.ask_for_menu)
 
@@ -71,6 +72,10 @@ class Grid(QListView):
 
     def on_selection(self, react: Callable[[], object]) -> None:
         self.selectionModel().selectionChanged.connect(lambda *_: react())
+
+    def doItemsLayout(self) -> None:
+        self.tile_painter.measure()
+        super().doItemsLayout()
 
     def keyboardSearch(self, search: str) -> None:
         """Typing must not jump to a caption: that would read every crop."""

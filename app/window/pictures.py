@@ -1,4 +1,4 @@
-"""A large picture with its caption, and the arrow between two of them."""
+"""A large picture with its caption, the arrow between two of them, and a bar."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from math import ceil
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPen, QPolygon
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from app.window.images import draw_fitted, draw_flags, draw_lines
 from app.window.theme import colours
@@ -72,6 +72,24 @@ class Picture(QAbstractButton):
             draw_flags(painter, self.flags, box)
             painter.setPen(colours["accent" if self.hasFocus() else "text"])
             draw_lines(painter, self.caption, QRect(0, box.bottom() + 2, self.width(), 0))
+
+
+class Meter(QWidget):
+    """A short bar for a share from 0 to 1."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.share = 0.0
+        self.setFixedSize(30, 8)
+
+    def present(self, share: float) -> None:
+        self.share = share
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colours["line"])
+            painter.fillRect(0, 0, round(self.share * self.width()), self.height(), colours["accent"])
 
 
 class Hop(QAbstractButton):

@@ -83,8 +83,6 @@ QCheckBox::indicator:unchecked {{ background: {base}; border: 1px solid {quiet};
 QTableView {{ gridline-color: {line}; }}
 QSlider::groove {{ background: {line}; height: 4px; }}
 QSlider::handle {{ background: {accent}; width: 12px; margin: -5px 0; border-radius: 6px; }}
-QProgressBar#meter {{ background: {line}; border: none; }}
-QProgressBar#meter::chunk {{ background: {accent}; }}
 QTabBar::tab {{ padding: 7px 14px; border: none; border-bottom: 3px solid transparent; }}
 QTabBar::tab:selected {{ border-color: {accent}; }}
 """
@@ -98,6 +96,8 @@ def remembered() -> QSettings:
 def apply_theme(name: str) -> str:
     """Set the palette, and return the style sheet that goes with it."""
     values = THEMES.get(name, THEMES["light"])
+    if not colours:  # setting the style again would take a fifth of a second
+        QApplication.setStyle("Fusion")
     colours.update({key: QColor(value) for key, value in values.items()})
     palette = QPalette(colours["window"], colours["window"])
     role = QPalette.ColorRole
@@ -108,6 +108,5 @@ def apply_theme(name: str) -> str:
     for part in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(part, colours["text"])
         palette.setColor(QPalette.ColorGroup.Disabled, part, colours["quiet"])
-    QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)
     return SHEET.format(**values)

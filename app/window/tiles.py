@@ -30,18 +30,22 @@ class TilePainter(QStyledItemDelegate):
         self.lines = 3 if headed else 2
         self.metrics = grid.fontMetrics()
         self.tall = 128
+        self.measure()
+
+    def measure(self) -> None:
+        """Once for each layout. Tiles with captions are widened to fill their row."""
+        room = self.grid.maximumViewportSize().width() - self.grid.verticalScrollBar().sizeHint().width() - 4
+        gap = self.grid.spacing()
+        self.divider_size = QSize(room - gap, 2 * self.metrics.height())
+        if self.tall < CAPTIONED:
+            self.tile_size = QSize(max(self.tall // 2, self.metrics.horizontalAdvance("altered")) + 8, self.tall + 10)
+            return
+        least = max(self.metrics.horizontalAdvance("2000-00-00 00:00") + 2, self.tall * 5 // 9)
+        columns = max(room // (least + gap), 1)
+        self.tile_size = QSize(max(room // columns - gap, least), self.tall + 14 + self.lines * self.metrics.height())
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        """Tiles with captions are widened to fill their row."""
-        room = self.grid.maximumViewportSize().width() - self.grid.verticalScrollBar().sizeHint().width() - 4
-        if index.row() == self.crops.divider:
-            return QSize(room - self.grid.spacing(), 2 * self.metrics.height())
-        if self.tall < CAPTIONED:
-            return QSize(max(self.tall // 2, self.metrics.horizontalAdvance("altered")) + 8, self.tall + 10)
-        least = max(self.metrics.horizontalAdvance("2000-00-00 00:00") + 2, self.tall * 5 // 9)
-        gap = self.grid.spacing()
-        columns = max(room // (least + gap), 1)
-        return QSize(max(room // columns - gap, least), self.tall + 14 + self.lines * self.metrics.height())
+        return self.divider_size if index.row() == self.crops.divider else self.tile_size
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.save()

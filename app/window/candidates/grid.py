@@ -2,44 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from itertools import groupby
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QListView
 
 from app.window.case_state import CaseState
-from app.window.crop_model import CropModel, Index, Tile
+from app.window.crop_model import NOTHING, CropModel, Index, Loaded, Tile
 from app.window.grid import Grid
 from app.window.subjects.listing import Candidate
 
 STRANGERS = "From here on, no closer than strangers"
+SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 Flag = QItemSelectionModel.SelectionFlag
 
 
 class CandidateModel(CropModel):
+    """A tile is worded only when it is painted."""
+
     divider_text = STRANGERS
 
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        return Qt.ItemFlag.NoItemFlags if index.row() == self.divider else super().flags(index)
+    def __init__(self, state: CaseState, describe: Callable[[Candidate], Tile]) -> None:
+        super().__init__(state, check_originals=False)
+        self.describe = describe
+        self.rows: list[Candidate | None] = []  # None is the line
 
-    def replace(self, tiles: list[Tile | None]) -> None:
-        """None is the line. Rows are reused, so that the view stays where it was scrolled to."""
-        self.removeRows(len(tiles), self.rowCount() - len(tiles))
-        self.numbers = [tile.crop.id if tile else 0 for tile in tiles]
-        self.tiles = tiles
-        self.divider = next((row for row, tile in enumerate(tiles) if not tile), None)
-        self.insertRows(self.rowCount(), len(tiles) - self.rowCount())
-        self.repaint()
+    def at(self, row: int) -> Loaded:
+        candidate = self.rows[row]
+        return Loaded(self.describe(candidate), super().at(row).image) if candidate else NOTHING
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return Qt.ItemFlag.NoItemFlags if index.row() == self.divider else SELECTABLE
+
+    def replace(self, rows: list[Candidate | None]) -> None:
+        """Rows are reused, so that the view stays where it was scrolled to."""
+        self.removeRows(len(rows), self.rowCount() - len(rows))
+        self.rows = rows
+        self.numbers = [each.crop.id if each else 0 for each in rows]
+        self.divider = next((row for row, each in enumerate(rows) if not each), None)
+        self.insertRows(self.rowCount(), len(rows) - self.rowCount())
 
 
 class CandidateGrid(Grid):
     chosen = Signal()  # `selected` or `current` may have changed
     moved = Signal()  # by the user's own click or key
 
-    def __init__(self, state: CaseState) -> None:
-        self.tiles = CandidateModel(state, check_originals=False)
+    def __init__(self, state: CaseState, describe: Callable[[Candidate], Tile]) -> None:
+        self.tiles = CandidateModel(state, describe)
         super().__init__(self.tiles, "Candidates", headed=True)
-        self.rows: list[Candidate | None] = []
         self.arranging = False
         self.setUniformItemSizes(False)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
@@ -48,12 +59,17 @@ class CandidateGrid(Grid):
         self.selectionModel().currentChanged.connect(lambda *_: self.announce())
 
     @property
+    def rows(self) -> list[Candidate | None]:
+        return self.tiles.rows
+
+    @property
     def candidates(self) -> list[Candidate]:
         return list(filter(None, self.rows))
 
     @property
     def selected(self) -> list[Candidate]:
-        return list(filter(None, (self.rows[row] for row in sorted(index.row() for index in self.selectedIndexes()))))
+        rows = {row for span in self.selectionModel().selection() for row in range(span.top(), span.bottom() + 1)}
+        return list(filter(None, (self.rows[row] for row in sorted(rows))))
 
     @property
     def current(self) -> Candidate | None:
@@ -71,24 +87,25 @@ class CandidateGrid(Grid):
         wanted = set(keys)
         return [row for row, each in enumerate(self.rows) if each and not wanted.isdisjoint(each.frames)]
 
-    def arrange(self, rows: list[Candidate | None], tiles: list[Tile | None]) -> None:
+    def arrange(self, rows: list[Candidate | None]) -> None:
         selected = [candidate.key for candidate in self.selected]
         current = self.current
         places = [each and each.key for each in self.rows]
         self.arranging = True
-        self.tiles.replace(tiles)
-        self.rows = rows
+        self.tiles.replace(rows)
         if places != [each and each.key for each in rows]:
             self.doItemsLayout()
             self.select_rows(self.rows_with(selected), self.rows_with([current.key] if current else []))
         self.arranging = False
+        self.viewport().update()
         self.chosen.emit()
 
     def select_rows(self, rows: Sequence[int], current: Sequence[int]) -> None:
         """The view does not scroll."""
         selection = QItemSelection()
-        for row in rows:
-            selection.select(self.crops.index(row), self.crops.index(row))
+        for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+            neighbours = [row for _, row in run]
+            selection.select(self.crops.index(neighbours[0]), self.crops.index(neighbours[-1]))
         self.setAutoScroll(False)
         if current:
             self.selectionModel().setCurrentIndex(self.crops.index(current[0]), Flag.NoUpdate)

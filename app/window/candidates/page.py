@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from app.window.candidates.arranging import BY_RANK, BY_TIME, SHOWINGS, by_time, is_shown, tile_of, with_strangers_line
 from app.window.candidates.grid import CandidateGrid
 from app.window.candidates.notices import SearchNotices
+from app.window.crop_model import Tile
 from app.window.filters import FilterBar
 from app.window.search_request import PAGE
 from app.window.subjects.listing import Candidate, Listing
@@ -30,8 +31,9 @@ class CandidatesPage(QWidget):
         self.subject = listing.subject
         self.pinned: set[str] = set()  # crops whose tiles stay, though their verdicts would hide them
         self.sought: Collection[str] | None = None  # crops to select once they are listed; none of them means the first
+        self.unlisted: set[str] = set()  # the candidates that are shown for their verdicts alone
         self.search_shown: int | None = None
-        self.grid = CandidateGrid(self.subject.state)
+        self.grid = CandidateGrid(self.subject.state, self.describe)
         self.notices = SearchNotices(self.subject)
         self.showing = Choice("Which candidates to show", SHOWINGS, self.show_only)
         self.order = Choice("Order", BY_RANK, lambda _: self.rearrange())
@@ -62,6 +64,10 @@ class CandidatesPage(QWidget):
     @property
     def current(self) -> Candidate | None:
         return self.grid.current
+
+    def describe(self, candidate: Candidate) -> Tile:
+        verdicts = self.review.verdicts_on(candidate.frames)
+        return tile_of(candidate, verdicts, self.review.note_on(candidate.frames), candidate.key not in self.unlisted)
 
     def limit(self, only: Filter) -> None:
         self.seek_current()
@@ -115,20 +121,14 @@ class CandidatesPage(QWidget):
             for each in listed + elsewhere
             if is_shown(verdicts[each.key], self.showing.value) or not self.pinned.isdisjoint(each.frames)
         ]
-        unlisted = {each.key for each in elsewhere}
+        self.unlisted = {each.key for each in elsewhere}
         rows: list[Candidate | None] = [*shown]
         if self.order.value == "time":
             rows = [*by_time(shown)]
-        elif not unlisted:
+        elif not self.unlisted:
             rows = with_strangers_line(shown)
-        tiles = [
-            tile_of(each, verdicts[each.key], self.review.note_on(each.frames), each.key not in unlisted)
-            if each
-            else None
-            for each in rows
-        ]
         self.grid.placeholder = self.placeholder(bool(listed))
-        self.grid.arrange(rows, tiles)
+        self.grid.arrange(rows)
         self.select_sought()
         self.show_controls(sum(verdicts[each.key].is_reviewed for each in listed), len(listed))
         self.load_if_near_end()

@@ -8,13 +8,13 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout
 
 from app.window.images import CropImage
 from app.window.picture_actions import PictureActions
-from app.window.pictures import Hop, Picture
+from app.window.pictures import Hop, Meter, Picture
 from app.window.search_request import Shown
 from app.window.subjects.listing import Candidate
 from app.window.widgets import button, crop_tooltip, fill, label, still_flags, tool, tooltip
@@ -84,6 +84,7 @@ class RouteRow(QFrame):
         self.chains: list[ShownChain] = []
         self.position = 0  # of the chain that is shown
         self.images = Images()
+        self.excluded: set[str] = set()  # the keys of those of its crops that are
         self.hops = [Hop(feature) for feature in HOPS[name]]
         self.pictures = [Picture() for _ in range(len(self.hops) + 1)]
         self.rejects = [self.reject_button(link) for link in range(len(self.hops) - 1)]
@@ -95,7 +96,7 @@ class RouteRow(QFrame):
             picture.clicked.connect(partial(self.compare, 0, place or len(self.hops)))
             picture.customContextMenuRequested.connect(partial(self.show_menu, place))
         fill(QVBoxLayout(self), self.build_head(), row, spacing=2).setContentsMargins(8, 2, 4, 3)
-        actions.review.changed.connect(lambda: self.show_chain(self.position))
+        actions.review.changed.connect(self.follow_verdicts)
         self.setMinimumHeight(HEIGHTS[0])
         self.setMaximumHeight(HEIGHTS[1])
 
@@ -111,10 +112,7 @@ class RouteRow(QFrame):
         self.title = label(f"{self.name}: {ROUTE_TITLES[self.name]}", "strong", wrap=False)
         self.title.setToolTip(tooltip(f"Route {self.title.text()}"))
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.bar = QProgressBar(maximum=100, textVisible=False)
-        self.bar.setObjectName("meter")
-        self.bar.setFixedSize(QSize(30, 8))
-        self.bar.setAccessibleName(f"Feasibility of route {self.name}")
+        self.bar = Meter()
         self.feasibility = label(wrap=False)
         self.feasibility.setToolTip(tooltip(FEASIBILITY))
         self.previous = tool("chevron-left", "Previous chain", lambda: self.show_chain(self.position - 1))
@@ -144,14 +142,24 @@ class RouteRow(QFrame):
         route = candidate.result.routes[self.name]
         chains = candidate.result.chains_to_show(self.name)
         self.chains = [ShownChain.of(candidate, self.name, chain) for chain in chains]
+        self.excluded = self.excluded_crops()
         self.feasibility.setText(f"feasibility {route.feasibility:.2f}")
-        self.bar.setValue(round(100 * route.feasibility))
+        self.bar.present(route.feasibility)
         self.setVisible(bool(self.chains))
         self.show_chain(self.position if keep_position and self.position < len(self.chains) else 0)
 
     def show_images(self, images: Images) -> None:
         self.images = images
         self.show_chain(self.position)
+
+    def excluded_crops(self) -> set[str]:
+        keys = (crop.key for chain in self.chains for crop in filter(None, [chain.reference, *chain.crops]))
+        return set(filter(self.picture_actions.review.is_excluded, keys))
+
+    def follow_verdicts(self) -> None:
+        if self.excluded != (excluded := self.excluded_crops()):
+            self.excluded = excluded
+            self.show_chain(self.position)
 
     def clear(self) -> None:
         self.chains = []
@@ -187,7 +195,7 @@ class RouteRow(QFrame):
         self.pictures[0].present(images, caption, tip, still_flags(*start) if start else ["damaged"])
 
     def show_crop(self, picture: Picture, crop: Crop, caption: list[str]) -> None:
-        excluded = ["excluded"] if self.picture_actions.review.is_excluded(crop.key) else []
+        excluded = ["excluded"] if crop.key in self.excluded else []
         if read := self.images.crops.get(crop.key):
             picture.present([read.image], caption, crop_tooltip(crop, *read.warnings), [*read.flags, *excluded])
         else:

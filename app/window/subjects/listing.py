@@ -61,6 +61,7 @@ class Listing(QObject):
         self.reader = subject.state.worker()
         for signal in (subject.started, subject.ended, subject.updated):
             signal.connect(self.follow)
+        subject.state.log_grew.connect(self.reread)
         subject.state.erased.connect(self.forget)
         subject.state.contents_changed.connect(self.lift_lost_limits)
 
@@ -83,11 +84,12 @@ class Listing(QObject):
         """Limits outlast a refinement, but not a change of subject."""
         before = self.search
         self.search = self.subject.search
+        if before is self.search:
+            return
         if before and self.search and before.id == self.search.id:
             self.pages = [page if page.page else self.search for page in self.pages]
             if self.only == before.settings.only:  # its source or camera may have another name now
                 self.only = self.search.settings.only
-            self.reread()
             self.changed.emit()
             return
         self.marked = []

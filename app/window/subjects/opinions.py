@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -79,21 +80,15 @@ class SightingVerdicts:
 
 
 def verdicts_on(
-    frames: Sequence[str], verdicts: list[Verdict], unconfirmed: list[Unconfirmed], reviewer: str
+    frames: Sequence[str], verdicts: list[Verdict], pending: Mapping[str, Unconfirmed], reviewer: str
 ) -> SightingVerdicts:
-    """Both lists must be those of one subject. `reviewer` is the user."""
+    """All must be of one subject. `pending` is by crop, and `reviewer` is the user."""
     crops = set(frames)
-    newer: list[Opinion] = []
-    undecided = set(crops)  # the crops on which the log has the user's last word
-    for given in reversed(unconfirmed):
-        covered = undecided.intersection(given.crops)
-        undecided -= covered
-        if covered and given.verdict:
-            newer.insert(0, Opinion(given.verdict, given.note, None, len(covered)))
+    undecided = crops.difference(key for key in frames if key in pending)  # on these the log has the user's last word
+    given = Counter(pending[key] for key in frames if key in pending)
+    newer = [Opinion(each.verdict, each.note, None, covered) for each, covered in given.items() if each.verdict]
     logged = []
     for verdict in verdicts:
-        if crops.isdisjoint(verdict.crops):
-            continue
         is_own = verdict.is_by(reviewer)
         covered = (undecided if is_own else crops).intersection(verdict.crops)
         if covered:

@@ -26,7 +26,10 @@ class Review(QObject):
         self.reviewer = self.case.reviewer
         self.by_crop: dict[str, list[Verdict]] = {}
         self.unconfirmed: list[Unconfirmed] = []
-        self.being_read: list[Unconfirmed] = []  # those of them that the next reading will have
+        self.pending: dict[str, Unconfirmed] = {}  # the latest of them on each of this subject's crops
+        self.notes: dict[str, str] = {}
+        self.known: dict[tuple[str, ...], SightingVerdicts] = {}  # worked out since the last change
+        self.being_read: set[Unconfirmed] = set()  # the unconfirmed that the next reading will have
         subject.rereading.connect(self.note_settled)
         subject.updated.connect(self.confirm)
         subject.started.connect(self.take_reading)
@@ -39,41 +42,44 @@ class Review(QObject):
     @property
     def can_undo(self) -> bool:
         """A step that is still being logged counts."""
-        return bool(self.steps.taken or self.pending() or self.subject.wanted)
+        return bool(self.steps.taken or self.pending or self.subject.wanted)
 
     @property
     def can_redo(self) -> bool:
         return bool(self.steps.undone)
 
     def note_settled(self) -> None:
-        self.being_read = [each for each in self.unconfirmed if each.settled]
+        self.being_read = {each for each in self.unconfirmed if each.settled}
 
     def confirm(self) -> None:
         self.unconfirmed = [each for each in self.unconfirmed if each not in self.being_read]
         self.take_reading()
 
     def take_reading(self) -> None:
+        """Verdicts are looked up by crop, since every listed candidate asks after each change."""
+        reading = self.subject.reading
         self.by_crop = defaultdict(list)
-        for verdict in self.subject.reading.verdicts if self.subject.reading else ():
+        for verdict in reading.verdicts if reading else ():
             for key in verdict.crops:
                 self.by_crop[key].append(verdict)
+        subject = self.subject.id
+        self.pending = {key: each for each in self.unconfirmed if each.subject == subject for key in each.crops}
+        self.notes = (reading.notes if reading else {}) | {key: each.note for key, each in self.pending.items()}
+        self.known = {}
         self.changed.emit()
 
-    def pending(self) -> list[Unconfirmed]:
-        return [each for each in self.unconfirmed if each.subject == self.subject.id]
-
-    def verdicts_on(self, crops: Sequence[str]) -> SightingVerdicts:
-        logged = {verdict.entry: verdict for key in crops for verdict in self.by_crop.get(key, ())}
-        return verdicts_on(crops, [logged[entry] for entry in sorted(logged)], self.pending(), self.reviewer)
+    def verdicts_on(self, crops: tuple[str, ...]) -> SightingVerdicts:
+        if crops not in self.known:
+            logged = {verdict.entry: verdict for key in crops for verdict in self.by_crop.get(key, ())}
+            oldest_first = [logged[entry] for entry in sorted(logged)]
+            self.known[crops] = verdicts_on(crops, oldest_first, self.pending, self.reviewer)
+        return self.known[crops]
 
     def note_on(self, crops: Sequence[str]) -> str:
-        for given in reversed(self.pending()):
-            if crops[0] in given.crops:
-                return given.note
-        return note_on(self.subject.reading.notes, crops) if self.subject.reading else ""
+        return note_on(self.notes, crops)
 
     def is_excluded(self, key: str) -> bool:
-        return {opinion.verdict for opinion in self.verdicts_on([key]).opinions} == {"excluded"}
+        return {opinion.verdict for opinion in self.verdicts_on((key,)).opinions} == {"excluded"}
 
     def mark(self, candidates: Sequence[Candidate], verdict: str | None) -> None:
         """As one step. Those that already have that verdict are left alone, and all keep their notes."""
@@ -104,11 +110,11 @@ class Review(QObject):
         def settle(_: object = None) -> None:
             for each in given:
                 each.settled = True
-            self.subject.reread()
+            self.subject.reread(only_verdicts=True)
 
         self.unconfirmed += given
         self.subject.writer.enqueue(lambda _: steps.take(Step(log(), crops)), settle, settle)
-        self.changed.emit()
+        self.take_reading()
 
     def split_off(self, candidate: Candidate, frames: Sequence[str]) -> None:
         if not self.subject.state.may_write():

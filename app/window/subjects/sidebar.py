@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidgetItem, QVBoxLayout, QWidget
 
@@ -18,6 +18,7 @@ from faim_core.text import counted, printable
 
 PORTRAIT = QSize(52, 60)
 MOST_PICTURES = 2
+REST = 200  # milliseconds without a verdict, before they are counted again
 
 
 class Row(NamedTuple):
@@ -63,8 +64,10 @@ class SubjectList(QWidget):
         self.list.customContextMenuRequested.connect(self.show_menu)
         fill(QVBoxLayout(self), label("Subjects", "heading"), self.new, self.hint, self.list, margin=0, spacing=4)
         self.subject.ended.connect(self.read)
-        self.subject.updated.connect(self.read)
         self.state.log_grew.connect(self.read)
+        self.timer = QTimer(self, singleShot=True, interval=REST)
+        self.timer.timeout.connect(self.read)
+        self.subject.updated.connect(self.timer.start)
         self.state.erased.connect(self.forget)
         self.read()
 

@@ -84,7 +84,7 @@ def notes_by(db: Connection, subject: int, reviewer: str) -> dict[str, str]:
 
 def note_on(notes: Mapping[str, str], crops: Iterable[str]) -> str:
     """A sighting whose crops were noted apart has all their notes."""
-    return "; ".join(dict.fromkeys(notes[key] for key in crops if key in notes))
+    return "; ".join(dict.fromkeys(notes[key] for key in crops if notes.get(key)))
 
 
 def current_verdicts(db: Connection, subject: int | None = None) -> list[Verdict]:
