@@ -109,7 +109,6 @@ def test_the_gallery_is_filtered(user, opened):
         user.settle()
         return gallery.grid.model().rowCount()
 
-    user.select(gallery.filters.source, "sample")
     user.select(gallery.filters.camera, "cam2")
     assert shown() == len(list(SAMPLE_GALLERY.glob("cam2/*/*.jpg")))
     user.tick(gallery.filters.timed)

@@ -36,6 +36,8 @@ def test_all_fits_a_small_screen_with_seven_pictures_two_sources_and_every_notic
     assert is_whole(seventh)
     user.click(seventh)
     assert page.panel.comparison.query.caption == ["Query picture 7 of 7"]
+    user.select(page.results.filters.source, "a second source")
+    assert {path.parent.name for path in user.results()} == {"a second source"}
 
 
 def test_the_strangers_line_follows_the_last_candidate_that_is_not_weak(user, opened):

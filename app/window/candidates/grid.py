@@ -68,7 +68,9 @@ class CandidateGrid(Grid):
 
     @property
     def selected(self) -> list[Candidate]:
-        rows = {row for span in self.selectionModel().selection() for row in range(span.top(), span.bottom() + 1)}
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
+        rows = {row for span in spans for row in range(span.top(), span.bottom() + 1)}
         return list(filter(None, (self.rows[row] for row in sorted(rows))))
 
     @property
