@@ -11,12 +11,16 @@ from faim_core.intake.origin import Site
 from faim_core.intake.stamps import YEAR, blanked, find_stamps
 
 CAMERA_WORD = r"(?:cam(?:era|éra)?|kamera|cámara)"
-# A number that goes on with a dot is an address, and one with an x or a unit is a size or a rate.
-NUMBER = r"[-_ ]?(?P<number>\d{1,5})(?!\d|\.\d+\.\d|x\d|[pk]\b|[pk]_|fps|mp)"
+# A number that goes on with a dot or in hexadecimal is an address, and one with an x or a unit a size or a rate.
+NUMBER = r"[-_ ]?#?(?P<number>\d{1,5})(?![a-f]*\d|\.\d+\.\d|x\d|[pk]\b|[pk]_|fps|mp)"
 CAMERA = re.compile(rf"(?<![a-z]){CAMERA_WORD}{NUMBER}", re.IGNORECASE)
 CHANNEL = re.compile(rf"(?<![a-z\d])ch(?:annel)?{NUMBER}(?![a-z])", re.IGNORECASE)
 NAMED_CAMERA = re.compile(rf"[^\W\d_][^\d]*?[-_ ]{CAMERA_WORD}(?=[-_. ]*$)", re.IGNORECASE)
-ADDRESS = re.compile(r"(?<!\d)(?:\d{1,3}(?:\.\d{1,3}){3}|(?:192[-_]168|10[-_]\d|172[-_]\d\d)(?:[-_]\d{1,3}){2})(?!\d)")
+ADDRESS = re.compile(
+    r"(?<!\d)(?:\d{1,3}(?:\.\d{1,3}){3}|(?:192[-_]168|10[-_]\d|172[-_]\d\d)(?:[-_]\d{1,3}){2}"
+    r"|(?=[-:\d]*[a-f])[\da-f]{2}(?:[-:][\da-f]{2}){5})(?!\d)",
+    re.IGNORECASE,
+)
 # Times and dates that `stamps.py` does not take for one, since they lack a day or a century.
 PARTIAL_STAMP = re.compile(rf"(?<!\d)(?:{YEAR}(?:[-_.]?[01]\d)?|\d\d(?P<mark>[-.])\d\d(?P=mark)\d\d(?:\d\d)?)(?!\d)")
 
@@ -61,9 +65,9 @@ def numbered(expression: re.Pattern[str], name: str, is_file: bool) -> re.Match[
         return None
     for found in expression.finditer(ADDRESS.sub(lambda address: "\0" * len(address[0]), without_stamps(name))):
         digits = len(found["number"])
-        ends_name = not name[found.end() :].strip(EDGES)
         is_set_apart = not name[found.start("number") - 1].isalpha()
-        is_counter = (digits >= 3 and ends_name and not find_stamps(name)) or (digits >= 4 and is_set_apart)
+        is_only_number = not re.search(r"\d", name[: found.start()]) and not name[found.end() :].strip(EDGES)
+        is_counter = (is_only_number and (is_set_apart or digits >= 3)) or (digits >= 4 and is_set_apart)
         if not (is_file and is_counter):
             return found
     return None

@@ -30,7 +30,7 @@ DAY = r"(?P<Y>\d{4})-(?P<m>\d\d)-(?P<d>\d\d)"
 HOUR = r"(?P<H>\d\d)"
 MINUTE = r"(?P<M>\d\d)"
 SECOND = r"(?P<S>\d\d)"
-RUN_TOGETHER = rf"(?P<Y>\d{{4}})(?P<m>\d\d)(?P<d>\d\d){HOUR}{MINUTE}{SECOND}"
+MORE = "(?:[-_ ~(][^/]*)?"  # that a copy or a crop adds to the name of its still
 PERSON = "(?:person|people|pedestrian)"
 DAHUA = rf"{DAY}/(?:pic_|video_)?(?P<channel>\d{{1,3}})"
 ZONEMINDER_FRAME = r"(?:\d+-(?:capture|analyse)|snapshot|alarm)"
@@ -50,12 +50,13 @@ LAYOUTS = (
     Layout("BoxMOT, moved", rf"{PERSON}/(?P<track>\d+)/[^/\d]+\d*", "", Timing.NONE, has_counter=True),
     Layout("Ultralytics", rf"crops/{PERSON}/(?P<inner>[^/]+)", "", Timing.INNER, has_counter=True),
     # Frames that were saved from a video, at the time of saving or under the video's name.
-    Layout("VLC", rf"vlcsnap-{ANY}", "", Timing.NONE),
+    Layout("VLC", rf"{ANY}vlcsnap{ANY}", "", Timing.NONE),
     Layout("MPC-HC and ffmpeg", rf"{ANY}[._](?:{VIDEO_ENDINGS})[-_. ]{ANY}\d{ANY}", "", Timing.NONE),
     Layout("ffmpeg", rf"{ANY}\d{{2}}[a-z]{{0,4}}[-_. ]+(?:frame|frm|f)[-_ ]?\d+(?:[-_ ]{ANY})?", "", Timing.NONE),
     # Recorders
-    Layout("Hikvision", rf"(?P<name>[^/]+_\d\d\d?)_{RUN_TOGETHER}\d{{1,3}}(?:_[a-z_]+)?", "{name}", Timing.GROUPS),
-    Layout("Reolink", r"(?P<name>[^/]+_\d\d)_\d{14}", "{name}"),
+    Layout("Hikvision", rf"(?P<name>[^/]+?_\d\d\d?)_\d{{17}}{MORE}", "{name}"),
+    Layout("Hikvision recorder", rf"(?P<channel>(?-i:[AD])\d\d)_\d{{14}}{MORE}", "{channel}"),
+    Layout("Reolink", rf"(?P<name>[^/]+?_\d\d)_\d{{14}}{MORE}", "{name}"),
     Layout("Dahua", rf"{DAHUA}/jpg/{HOUR}/{MINUTE}/{SECOND}\[{ANY}", "ch{channel}", Timing.GROUPS),
     Layout("Dahua, by the hour", rf"{DAHUA}/jpg/{HOUR}/{MINUTE}\.{SECOND}\[{ANY}", "ch{channel}", Timing.GROUPS),
     Layout(
@@ -65,9 +66,9 @@ LAYOUTS = (
         Timing.GROUPS,
     ),
     # The time is its clip's start, and the next number the alert's place in that clip.
-    Layout("Blue Iris, alerts", rf"{NAME}\.\d{{8}}_\d{{6}}Z?\.\d+\.\d+-\d+", "{name}", Timing.NONE),
-    Layout("Blue Iris", rf"{NAME}\.\d{{8}}_\d{{6}}(?:\d{{3}})?Z?", "{name}"),
-    Layout("Frigate", rf"{NAME}-(?P<s>\d{{10}})\.\d+-[a-z\d]{{6}}(?:-clean)?", "{name}", Timing.GROUPS),
+    Layout("Blue Iris, alerts", rf"{NAME}\.\d{{8}}_\d{{6}}Z?\.\d+\.\d+-\d+{ANY}", "{name}", Timing.NONE),
+    Layout("Blue Iris", rf"{NAME}\.\d{{8}}_\d{{6}}(?:\d{{3}})?Z?{MORE}", "{name}"),
+    Layout("Frigate", rf"{NAME}-(?P<s>\d{{10}})\.\d+-[a-z\d]{{6}}{MORE}", "{name}", Timing.GROUPS),
     Layout(
         "Frigate, recordings",
         rf"{DAY}/{HOUR}/(?P<name>[^/]+)/{MINUTE}\.{SECOND}",
@@ -75,9 +76,15 @@ LAYOUTS = (
         Timing.GROUPS,
         is_utc=True,
     ),
-    Layout("Synology", rf"{NAME}-\d{{8}}-\d{{6}}-\d{{10}}(?:\d{{3}})?(?:-\d)?", "{name}"),
+    Layout("Synology", rf"{NAME}-\d{{8}}-\d{{6}}-\d{{10}}(?:\d{{3}})?{MORE}", "{name}"),
     Layout("Motion", rf"(?P<Y>20\d\d)(?P<m>\d\d)(?P<d>\d\d)/{HOUR}{MINUTE}{SECOND}-\d\d", "", Timing.GROUPS),
     Layout("motionEye", rf"{DAY}/{HOUR}[-.:]{MINUTE}[-.:]{SECOND}(?:-\d\d)?", "", Timing.GROUPS),
+    Layout(
+        "Scripts, by the day",
+        rf"(?P<Y>20\d\d)[-_/]?(?P<m>\d\d)[-_/]?(?P<d>\d\d)/(?:(?![ap]m/)[^/]+/)?{HOUR}[-.:]{MINUTE}[-.:]{SECOND}",
+        "",
+        Timing.GROUPS,
+    ),
     Layout(
         "Axis",
         rf"image(?P<y>\d\d)-(?P<m>\d\d)-(?P<d>\d\d)_{HOUR}-{MINUTE}-{SECOND}(?:-\d+)?(?:_\d+)?",
@@ -99,26 +106,27 @@ LAYOUTS = (
         "monitor{monitor}",
         Timing.NONE,
     ),
-    Layout("Google Pixel", rf"PXL_\d{{8}}_\d{{9}}{ANY}", is_utc=True),
+    Layout("Google Pixel", rf"{ANY}PXL_\d{{8}}_\d{{9}}{ANY}", is_utc=True),
     # Benchmarks
     Layout("LTCC, Market-1501, DeepChange", rf"p?-?\d+_(?:\d+_)?c0*(?P<n>\d+)[s_]{ANY}", "cam{n}", is_one_site=True),
     Layout("VC-Clothes", r"(?!(?:19|20)\d\d-)\d{4,5}-0?(?P<n>\d{1,3})-\d\d-\d\d", "cam{n}", is_one_site=True),
     Layout("PRCC", r"(?P<letter>(?-i:[ABC]))(?:_|/\d+/)cropped_rgb\d+", "{letter}", is_one_site=True),
 )
 
-# Rows that name no folder are tried on the file's name alone, which is quicker.
+# Each row is tried on as many names as it has slashes for, which is quicker than searching the whole path.
 COMPILED = [
     (layout, re.compile(layout.expression, re.IGNORECASE), layout.expression.replace("[^/", "").count("/"))
     for layout in LAYOUTS
 ]
 MOST_FOLDERS = max(folders for *_, folders in COMPILED)
+MOST_OPTIONAL_FOLDERS = 4
 
 
 def find_layout(names: tuple[str, ...]) -> tuple[Layout, dict[str, str]] | None:
     """`names` are a path's folders, and its file's name without the ending."""
     endings = ["/".join(names[-length:]) for length in range(1, MOST_FOLDERS + 2)]
     for layout, expression, folders in COMPILED:
-        for ending in endings[max(folders - 2, 0) : folders + 1]:  # up to two of its folders are optional
+        for ending in endings[max(folders - MOST_OPTIONAL_FOLDERS, 0) : folders + 1]:
             if match := expression.fullmatch(ending):
                 return layout, match.groupdict("")
     return None

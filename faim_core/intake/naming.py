@@ -30,10 +30,12 @@ def numbered_folder(expression: re.Pattern[str], folders: tuple[str, ...]) -> Or
 
 
 def numbered_camera(expression: re.Pattern[str], folders: tuple[str, ...], name: str) -> Origin:
-    """The innermost one."""
-    if found := numbered(expression, name, is_file=True):
-        return Origin(found[0].lower(), site=Site(folders, False, camera_names.qualifier(found, True)))
-    return numbered_folder(expression, folders)
+    """The innermost one. A file's name that only repeats its folder's camera, or counts files, adds nothing."""
+    by_folder = numbered_folder(expression, folders)
+    found = numbered(expression, name, is_file=True)
+    if not found or (by_folder.camera and (by_folder.camera == found[0].lower() or found[0] == name)):
+        return by_folder
+    return Origin(found[0].lower(), site=Site(folders, False, camera_names.qualifier(found, True)))
 
 
 def layout_camera(layout: Layout, groups: dict[str, str], folders: tuple[str, ...]) -> Origin:
@@ -95,7 +97,7 @@ def read_names(folders: tuple[str, ...], stem: str, is_video: bool = False) -> O
         return read_cut_from(folders[:-2], stem)
     time = None
     if layout.timing is Timing.GROUPS:
-        time = instant(groups)
+        time = instant(groups) or read_time(stem, is_video)
     elif layout.timing is Timing.STAMP:
         time = read_time(stem, is_video)
     if time and layout.is_utc and not has_zone(time):

@@ -28,7 +28,7 @@ DIRECTIVES = dict.fromkeys("ymdHMS", r"\d\d") | {
 SAME_AS = {"B": "b", "Z": "z"}
 # A time needs %s, or all the letters of one choice in each of these.
 NEEDED = (("Y", "y"), ("m", "b"), ("d",), ("H", "Ip"), ("M",))
-MOST_STARS_BESIDE_FIELDS = 6
+MOST_OPEN_PARTS = 6  # stars and fields in one name, where a time has a star; more would take for ever to match
 FIELDS = "Use {camera}, {track} or {time:%Y%m%d_%H%M%S}."
 
 
@@ -51,7 +51,8 @@ class Pattern:
             raise FaimError(f"{text} cannot give a time. Use %Y, %m, %d, %M, and %H or both %I and %p; or else %s.")
         if not self.expression.groupindex:
             raise FaimError(f"The pattern {text} has no field. {FIELDS}")
-        if any(name.count("[^/]*(") > MOST_STARS_BESIDE_FIELDS for name in re.split(r"(?<!\^)/", expression)):
+        open_parts = max(name.count("[^/]") for name in re.split(r"(?<!\^)/", expression))
+        if open_parts > MOST_OPEN_PARTS and re.search(r"\{time:[^}]*\*", text):
             raise FaimError(f"The pattern {text} has too many stars between its fields. Spell some of them out.")
 
     def translate(self, part: str) -> str:

@@ -31,7 +31,8 @@ CLOCKS = (
     r"(?<=[-.]\d\d[_\s])(?P<H>\d\d)[-.](?P<M>\d\d)(?![-_.]?\d)",
 )
 HALF = rf"(?:[\s_.-]?(?P<p>{HALF_OF_DAY})(?![a-z]))?"
-FRACTION = rf"(?:[.,]\d{{1,9}}|[-_]\d{{3}}(?:\d{{3}})?(?=\+|[\s_-]?(?:{ZONE_NAME}|(?:{HALF_OF_DAY})(?![a-z]))))?"
+ZONE_OR_HALF = rf"\+|-[01]\d[03]0\b|[\s_-]?(?:{ZONE_NAME}|(?:{HALF_OF_DAY})(?![a-z]))"
+FRACTION = rf"(?:[.,]\d{{1,9}}|[-_]\d{{3}}(?:\d{{3}})?(?={ZONE_OR_HALF}))?"
 DIGITS_OF_OFFSET = rf"\d\d?(?:[-_.{COLONS}]?\d\d)?(?!\d)"
 ZONE = (
     rf"(?:[\s_.(\[-]{{0,2}}(?P<named>(?<=\d)Z(?![a-z\d])|(?!Z){ZONE_NAME}(?:[\s_]?[-+−]{DIGITS_OF_OFFSET})?)"
@@ -39,6 +40,11 @@ ZONE = (
 )
 DATE_FORMS = [re.compile(rf"(?<!\d){date}", re.IGNORECASE) for date in DATES]
 CLOCK_FORMS = [re.compile(rf"{JOINT}{clock}(?!\d){FRACTION}{HALF}{ZONE}", re.IGNORECASE) for clock in CLOCKS]
+CLOCK_BEFORE = re.compile(rf"(?<![\d.-])(?P<H>\d\d)(?P<tick>[-.{COLONS}])(?P<M>\d\d)(?P=tick)(?P<S>\d\d)[_ ]$")
+SECOND_CLOCK = re.compile(r"[-_~ ]+(?:to[-_ ])?(?P<H>\d\d)(?P<tick>[-_.:]?)(?P<M>\d\d)(?P=tick)(?P<S>\d\d)(?!\d)")
+MORE_OF_ZONE = re.compile(r"\d|[.,]\d|[-_ ]?(?:minus|plus)", re.IGNORECASE)
+STRAY_HALF = re.compile(r"(?<![^\W\d_])(?:(?P<am>AM)|PM|pm|(?<=  )P$)(?![^\W_])")
+STRAY_ZONE = re.compile(rf"(?<![a-z])(?!Z){ZONE_NAME}", re.IGNORECASE)
 HAS_YEAR = re.compile(YEAR)
 ZONE_BEFORE = re.compile(r"(?<![a-z])(?:utc|gmt)[-_ ]?$", re.IGNORECASE)
 
@@ -61,11 +67,15 @@ class Stamp(NamedTuple):
     end: int
     time: str | None  # None for a date alone, and for a time with two readings or none
     has_clock: bool
+    is_span: bool = False  # an end follows its time
 
 
 def zone_after(clock: re.Match[str]) -> str | None:
     """Raises ValueError where a number after a hyphen could be an offset as well as a counter."""
     offset = clock["offset"]
+    zone = clock["named"] or (offset if offset and offset.startswith("+") else None)
+    if zone and (MORE_OF_ZONE.match(clock.string, clock.end()) or re.fullmatch(r"\+\d", zone)):
+        raise ValueError(zone)
     if clock["named"] or not offset or not offset.startswith("-") or clock["gap"]:
         return clock["named"] or offset
     parts = re.fullmatch(rf"-(0[1-9]|1[0-2]|00(?=.))(?:([-_.{COLONS}]?)(00|30|45))?", offset)
@@ -91,10 +101,25 @@ def time_of(date: re.Match[str], clock: re.Match[str]) -> str | None:
     return readings.pop() if len(readings) == 1 else None
 
 
+def end_of_span(clock: re.Match[str]) -> re.Match[str] | None:
+    """Six bare digits are more often a counter or a part of a second, unless they come within the hour."""
+    end = SECOND_CLOCK.match(clock.string, clock.end("S")) if clock.groupdict().get("S") else None
+    if not end:
+        return None
+    first, second = (int(each["H"]) * 3600 + int(each["M"]) * 60 + int(each["S"]) for each in (clock, end))
+    is_time = int(end["H"]) < 24 and int(end["M"]) < 60 and int(end["S"]) < 60
+    return end if is_time and (end["tick"] or 0 < second - first <= 3600) else None
+
+
 def stamp_at(date: re.Match[str]) -> Stamp:
     for form in CLOCK_FORMS:
         if clock := form.match(date.string, date.end()):
+            if end := end_of_span(clock):
+                start = form.match(date.string, date.end(), end.start())
+                return Stamp(date.start(), end.end(), start and time_of(date, start), True, is_span=True)
             return Stamp(date.start(), clock.end(), time_of(date, clock), True)
+    if clock := CLOCK_BEFORE.search(date.string, 0, date.start()):
+        return Stamp(clock.start(), date.end(), instant(date.groupdict() | clock.groupdict()), True)
     return Stamp(date.start(), date.end(), None, False)
 
 
@@ -146,11 +171,20 @@ def one_moment(first: str, second: str) -> str | None:
     return local.replace(tzinfo=timezone(offset)).isoformat()
 
 
+def is_contradicted(time: str, rest: str) -> bool:
+    """Whether the rest of the name has a PM or a zone that stands apart from the time, but may belong to it."""
+    half = STRAY_HALF.search(rest)
+    is_morning = datetime.fromisoformat(time).hour < 12
+    return bool(half and bool(half["am"]) != is_morning) or (not has_zone(time) and bool(STRAY_ZONE.search(rest)))
+
+
 def read_time(name: str, is_video: bool = False) -> str | None:
     """A picture's name with two times, such as its video's start and end, gives none. A video's gives its start."""
-    times = [stamp.time for stamp in find_stamps(name) if stamp.has_clock]
-    time = times[0] if times else None
-    for other in times[1:]:
-        agreed = time and other and one_moment(time, other)
+    stamps = [stamp for stamp in find_stamps(name) if stamp.has_clock]
+    if not stamps or (stamps[0].is_span and not is_video):
+        return None
+    time = stamps[0].time
+    for other in stamps[1:]:
+        agreed = time and other.time and one_moment(time, other.time)
         time = agreed or (time if is_video else None)
-    return time
+    return None if not time or is_contradicted(time, blanked(name, stamps)) else time

@@ -58,7 +58,8 @@ def read_run_together(text: str) -> str | None:
     if (count := SINCE_1970.fullmatch(text)) and not DATE_AND_HOUR.fullmatch(text):
         return instant({"s": count[1]})
     stamps = find_stamps(text)
-    return stamps[0].time if stamps and (stamps[0].start, stamps[0].end) == (0, len(text)) else None
+    is_whole = stamps and (stamps[0].start, stamps[0].end) == (0, len(text))
+    return stamps[0].time if is_whole and not stamps[0].is_span else None
 
 
 def read_one(text: str, order: str) -> str | None:

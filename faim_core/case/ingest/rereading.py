@@ -22,6 +22,7 @@ from faim_core.intake.labels import folded
 from faim_core.jobs import Job
 
 NUMBERED = re.compile(r"cam(era)?[-_ ]?\d+")
+LIKE_VC_CLOTHES = re.compile(r"\d{4,5}-\d{2,3}-\d\d-\d\d\.jpg")  # as 2026-03-02-14.jpg is
 FROM_VIDEO = re.compile(r"crops.person.[^/\\]+$|(person|people|pedestrian|0)[/\\]\d+[/\\]\d+\.\w+$", re.IGNORECASE)
 
 
@@ -39,7 +40,9 @@ def was_in_name(time: str | None, path: str) -> bool:
 
 def was_in_path(camera: str, path: str) -> bool:
     """The same for a camera's folded name. They took any number after cam, and a detector's or tracker's video."""
-    return bool(camera in folded(path) and (NUMBERED.fullmatch(camera) or FROM_VIDEO.search(path)))
+    if NUMBERED.fullmatch(camera):
+        return camera in folded(path) or bool(LIKE_VC_CLOTHES.fullmatch(stored_path(path).name))
+    return camera in folded(path) and bool(FROM_VIDEO.search(path))
 
 
 def outdated(known: list[Source], folders: list[str]) -> list[Source]:
