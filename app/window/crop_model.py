@@ -33,13 +33,14 @@ class Tile(NamedTuple):
     is_faint: bool = False  # whether the headline is
     verdict: str | None = None
     note: str = ""
+    seconds: bool = False  # whether its time is given to the second
     badge: str = ""  # in its corner
     flags: Sequence[str] = ()  # short warnings across its foot
     remarks: Sequence[str] = ()  # for its tooltip
 
     @property
     def details(self) -> list[str]:
-        return [printable(self.crop.camera or self.crop.path.name), when(self.crop)]
+        return [printable(self.crop.camera or self.crop.path.name), when(self.crop, self.seconds)]
 
 
 class Loaded(NamedTuple):
@@ -124,7 +125,8 @@ class CropModel(QStringListModel):
             if tallest:
                 job.step("Reading crops")
                 read = read_crop(self.case, crop, tallest)
-                found[crop.id] = Loaded(Tile(crop, flags=read.flags, remarks=read.warnings), read.image)
+                tile = Tile(crop, seconds=self.check_originals, flags=read.flags, remarks=read.warnings)
+                found[crop.id] = Loaded(tile, read.image)
             else:
                 tile = Tile(crop, flags=["offline"] if self.is_offline(crop) else [])
                 found[crop.id] = Loaded(tile, decoded(jpegs[crop.id]) if crop.id in jpegs else QImage())

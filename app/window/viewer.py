@@ -54,6 +54,13 @@ class Lens(QObject):
         self.zoom_by(0)
 
 
+def start_of(length: float, room: float, centre: float) -> float:
+    """Where a picture begins along one side. It is centred if it fits, and otherwise leaves no gap."""
+    if length <= room:
+        return (room - length) / 2
+    return min(max(room / 2 - centre * length, room - length), 0)
+
+
 class Pane(QWidget):
     """One picture over its caption. The wheel zooms it, a drag moves it, and a double click zooms in or out."""
 
@@ -83,9 +90,11 @@ class Pane(QWidget):
 
     def place(self) -> QRectF:
         """Where the whole picture lies."""
-        size = QSizeF(fitted(self.image.size(), self.stage().toRect()).size()) * self.lens.zoom
-        offset = QPointF(self.lens.centre.x() * size.width(), self.lens.centre.y() * size.height())
-        return QRectF(self.stage().center() - offset, size)
+        stage = self.stage()
+        size = QSizeF(fitted(self.image.size(), stage.toRect()).size()) * self.lens.zoom
+        left = start_of(size.width(), stage.width(), self.lens.centre.x())
+        top = start_of(size.height(), stage.height(), self.lens.centre.y())
+        return QRectF(QPointF(left, top), size)
 
     def fraction_at(self, point: QPointF) -> QPointF:
         place = self.place()

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QMenu,
     QPushButton,
+    QSizePolicy,
     QSlider,
     QToolButton,
     QWidget,
@@ -38,6 +39,20 @@ def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
     widget = QLabel(printable(text), wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
     widget.setObjectName(role)
     return widget
+
+
+class Title(QLabel):
+    """One line that takes the room that is left, and is shortened to fit it."""
+
+    def __init__(self, role: str, text: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            shortened = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shortened)
 
 
 def button(text: str, action: Callable[[], object], role: str = "", tip: str = "", icon: str = "") -> QPushButton:
@@ -204,13 +219,13 @@ def tooltip(*lines: object) -> str:
     return "<p style='white-space: pre'>" + "<br>".join(html.escape(printable(line)) for line in lines) + "</p>"
 
 
-def when(crop: Crop) -> str:
-    """Its corrected time, to the minute."""
-    return crop.time[:16].replace("T", " ") if crop.time else ""
+def when(crop: Crop, seconds: bool = False) -> str:
+    """Its corrected time, to the minute unless the `seconds` are asked for."""
+    return crop.time[: 19 if seconds else 16].replace("T", " ") if crop.time else ""
 
 
 def crop_caption(crop: Crop) -> str:
-    return ", ".join(filter(None, [crop.camera or "no camera", when(crop) or "no time"]))
+    return ", ".join(filter(None, [crop.camera or "no camera", when(crop, seconds=True) or "no time"]))
 
 
 def crop_tooltip(crop: Crop, *remarks: str) -> str:

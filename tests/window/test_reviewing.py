@@ -207,8 +207,10 @@ def test_a_tile_opens_to_its_frames_and_a_wrong_one_is_split_off(user, searched,
     assert "Split off" in user.tile_text(result.others[0]) and result.standing in user.tile_text(result.crop)
     user.pick(user.row_of(result.others[0]))
     assert not any(row.isVisible() for row in searched.panel.routes.rows.values())
+    assert searched.panel.routes.height() < searched.panel.height() / 5
     user.press(Key.Key_Z, CTRL)
     assert user.candidates()[place].result == result and other.verdicts()[0].crops == result.sighting
+    assert searched.panel.routes.height() > searched.panel.height() / 3
 
 
 def test_the_large_view_shows_the_chosen_frame_zoomed_and_brightened_with_the_query(user, searched):

@@ -72,6 +72,7 @@ class User:
             QTest.keyClicks(self.focused(), letter)
 
     def item(self, view, row):
+        self.wait(lambda: view.model().index(row, 0).isValid())
         index = view.model().index(row, 0)
         self.wait(lambda: view.isVisible() and view.visualRect(index).isValid())
         view.scrollTo(index)

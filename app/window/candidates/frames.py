@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListView, QVBoxLayout, QWidget
 
 from app.window.crop_model import CropModel
@@ -69,9 +69,9 @@ class FramesDialog(QDialog):
 
     def __init__(self, parent: QWidget, actions: PictureActions) -> None:
         super().__init__(parent)
-        self.grid = FrameGrid(actions, 220)
+        self.grid = FrameGrid(actions, 240)
         self.grid.setSelectionMode(QListView.SelectionMode.MultiSelection)
-        self.grid.setContextMenuPolicy(self.contextMenuPolicy())
+        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.heading = label(role="heading")
         self.split = button("Split off", self.split_off, "primary", "They become a candidate of their own")
         foot = fill(QHBoxLayout(), None, button("Close", self.reject), self.split)

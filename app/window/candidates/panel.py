@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from app.window.candidates.arranging import meaning_of
 from app.window.candidates.comparison import Comparison
@@ -13,7 +13,7 @@ from app.window.candidates.verdict_bar import VerdictBar
 from app.window.picture_actions import PictureActions
 from app.window.subjects.listing import Candidate
 from app.window.viewer import LensControls
-from app.window.widgets import Notice, fill, label, tool, tooltip
+from app.window.widgets import Notice, Title, fill, label, tool, tooltip
 
 HINT = "Select a candidate to see it beside the query, with the pictures that link the two."
 NOT_ADDED = "That frame was not added, since it is excluded or is one of the subject's pictures already."
@@ -27,8 +27,7 @@ class CandidatePanel(QWidget):
         self.picture_actions = actions
         self.candidate: Candidate | None = None
         self.moved_from = ""  # where the last refinement moved the candidate from
-        self.summary = label(role="heading", wrap=False)
-        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.summary = Title("heading")
         self.comparison = Comparison(actions)
         self.controls = LensControls(self.comparison.lens)
         self.add = tool("image-plus", "Add this frame to the subject's pictures (A)", self.add_to_query)

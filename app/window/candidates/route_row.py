@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
 
 from app.window.images import CropImage
 from app.window.picture_actions import PictureActions
 from app.window.pictures import Hop, Meter, Picture
 from app.window.search_request import Shown
 from app.window.subjects.listing import Candidate
-from app.window.widgets import button, crop_tooltip, fill, label, still_flags, tool, tooltip
+from app.window.widgets import Title, button, crop_tooltip, fill, label, still_flags, tool, tooltip
 from faim_core.case.records.crops import Crop
 from faim_core.case.records.results import Chain, query_caption
 from faim_core.case.search.query import Still
@@ -109,9 +109,8 @@ class RouteRow(QFrame):
         return reject
 
     def build_head(self) -> QHBoxLayout:
-        self.title = label(f"{self.name}: {ROUTE_TITLES[self.name]}", "strong", wrap=False)
+        self.title = Title("strong", f"{self.name}: {ROUTE_TITLES[self.name]}")
         self.title.setToolTip(tooltip(f"Route {self.title.text()}"))
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.bar = Meter()
         self.feasibility = label(wrap=False)
         self.feasibility.setToolTip(tooltip(FEASIBILITY))

@@ -16,6 +16,7 @@ from faim_core.jobs import Job
 from faim_core.matching.hits import HOPS
 
 TALLEST = 400  # pixels
+UNLIMITED = 2**24 - 1  # the height that Qt takes for no limit
 
 
 def without_chains(candidate: Candidate) -> str:
@@ -66,6 +67,8 @@ class Routes(QScrollArea):
             row.present(candidate, keep_position=candidate.is_same(before))
         self.empty.setText(without_chains(candidate))
         self.empty.setVisible(bool(self.empty.text()))
+        has_chains = any(row.chains for row in self.rows.values())
+        self.setMaximumHeight(UNLIMITED if has_chains else 6 * self.fontMetrics().height())
         self.read_images(candidate)
 
     def read_images(self, candidate: Candidate) -> None:

@@ -107,7 +107,9 @@ class SubjectActions(QObject):
 
     def offer_searches(self, searches: list[PastSearch]) -> None:
         rows = plain_list("Searches")
-        rows.setMinimumSize(640, 220)
+        rows.setMinimumHeight(220)
+        rows.setWordWrap(True)
+        rows.setSpacing(2)
         for search in searches:
             add_item(rows, search.text, search.number, search.text)
         shown = self.subject.search.id if self.subject.search else None

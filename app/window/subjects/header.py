@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from app.window.picture_actions import PictureActions
 from app.window.pictures import Picture
 from app.window.subjects.actions import SubjectActions
 from app.window.subjects.state import Reading
-from app.window.widgets import Choice, button, fill, label, still_flags, tool, tooltip
+from app.window.widgets import Choice, Title, button, fill, still_flags, tool, tooltip
 from faim_core.case.search.query import Still
 from faim_core.case.search.saved import Search
 from faim_core.case.wording import CLOTHES_TITLES
@@ -39,8 +39,7 @@ class SubjectHeader(QWidget):
         self.strip.setWidgetResizable(True)
         self.strip.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.add = tool("image-plus", "Add another picture of this subject", lambda: actions.stills.choose(True))
-        self.name = label(role="name", wrap=False)
-        self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.name = Title("name")
         self.rename = tool("pencil", "Rename the subject (F2)", lambda: actions.rename(subject.id))
         self.history = tool("history", "Search history", lambda: actions.show_history(subject.id))
         self.report = button("Report…", lambda: actions.report(subject.id), icon="file-document-outline")
