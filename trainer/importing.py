@@ -28,7 +28,7 @@ SCALES = {
     "0-255": ((0.0, 0.0, 0.0), (1 / 255, 1 / 255, 1 / 255)),
     "signed": ((0.5, 0.5, 0.5), (0.5, 0.5, 0.5)),
 }
-STRENGTH_THRESHOLD = 1.48  # for the matcher, as measured with Intel's model
+STRENGTH_THRESHOLD = 1.33  # for the matcher, as measured with Intel's model
 LEAST_MAP = 50.0  # on the sample gallery, in the same clothes
 LEAST_GAIN = 1.0  # points of mAP by which other preprocessing must win
 STANDARD_ERRORS = 2.5  # the same, against the spread over outfits

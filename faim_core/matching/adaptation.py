@@ -104,7 +104,12 @@ class Adaptation:
         return list(map(Probe, vectors, familiar.tolist()))
 
     def state(self) -> dict[str, np.ndarray]:
-        state = {"cameras": self.centring.cameras, "trust": self.centring.trust, "whitening": np.stack(self.whitening)}
+        state = {
+            "cameras": self.centring.cameras,
+            "trust": self.centring.trust,
+            "whitening": np.stack([self.whitening.forward, self.whitening.backward]),
+            "leverage": np.array([self.whitening.leverage]),
+        }
         for space, means in self.centring.means.items():
             state[f"{space}-means"] = means
             state[f"{space}-variance"] = np.array([self.variance[space]])
@@ -116,4 +121,5 @@ class Adaptation:
         centring = Centring(state["cameras"], state["trust"], {space: state[f"{space}-means"] for space in spaces})
         variance = {space: float(state[f"{space}-variance"][0]) for space in spaces}
         deviation = {space: float(state[f"{space}-deviation"][0]) for space in spaces}
-        return Adaptation(centring, Whitening(*state["whitening"]), variance, deviation)
+        forward, backward = state["whitening"]
+        return Adaptation(centring, Whitening(forward, backward, float(state["leverage"][0])), variance, deviation)

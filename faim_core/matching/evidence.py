@@ -36,9 +36,9 @@ def distances_from(first: np.ndarray, factor: float, second: np.ndarray, second_
 
 def direct_distances(views: dict[str, View], weights: dict[str, float], garments: float) -> np.ndarray:
     """The stronger of the weighted spaces gives the evidence. The clothes add to it with the weight `garments`."""
-    terms = [(views[name].cosines, weight / views[name].space.scale) for name, weight in weights.items()]
+    terms = [(views[name].evidence, weight / views[name].space.scale) for name, weight in weights.items()]
     if garments:
-        terms.append((views["clothes"].cosines, garments / views["clothes"].space.scale))
+        terms.append((views["clothes"].evidence, garments / views["clothes"].space.scale))
     return distances_from(*terms[0], *terms[-1], garments > 0)
 
 

@@ -111,8 +111,7 @@ def explain(ranking: Ranking, top: int, most_chains: int | None) -> list[Hit]:
     rows = best_rows(ranking, top)
     if not len(rows):
         return []
-    places = np.searchsorted(ranking.rows, rows)
-    places[np.append(ranking.rows, -1)[places] != rows] = len(ranking.rows)
+    places = ranking.places_of(rows)
     terms = zip(HOPS, ranking.feasibility[:, places].tolist(), ranking.route_distance[:, places].tolist())
     routes = [
         map(make_route, zip(feasibilities, distances, describe_route(ranking, name, places, most_chains)))

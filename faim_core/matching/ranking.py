@@ -58,6 +58,12 @@ class Ranking:
         if options.method != "direct":
             self.rerank()
 
+    def places_of(self, rows: np.ndarray) -> np.ndarray:
+        """Those rows' columns in the terms of Eq. 17."""
+        places = np.searchsorted(self.rows, rows)
+        places[np.append(self.rows, -1)[places] != rows] = len(self.rows)
+        return places
+
     def unfiltered(self) -> np.ndarray:
         """The direct distances, had every linked row been allowed as a result."""
         linked = self.views["clothes"].graph.lines.floor < np.inf

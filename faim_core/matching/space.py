@@ -10,7 +10,7 @@ from faim_core.matching.adaptation import Adapted
 from faim_core.matching.encoding import TICK
 from faim_core.matching.linking import EXACT_UP_TO, TICKS, Table, gpus, link, make_cells, renumber
 from faim_core.matching.sample import spread_over
-from faim_core.matching.strangers import ENOUGH, PAIRED, pair_spread, reach_of
+from faim_core.matching.strangers import ENOUGH, PAIRED, among_few, pair_spread, reach_of
 from faim_core.matching.vectors import Vectors, pair_cosines
 
 CHANCE = 1.75  # deviations above the typical stranger's cosine
@@ -45,6 +45,7 @@ class Space:
             exact = len(rows) <= EXACT_UP_TO or (len(rows) <= EXACT_ON_GPU_UP_TO and gpus() > 0)
         count = len(crops.lengths)
         spread = pair_spread(crops.vectors.floats(spread_over(sample, PAIRED)))
+        spread = spread._replace(deviation=among_few(spread.deviation, len(sample)))
         chance = float(np.clip(spread.middle + CHANCE * spread.deviation, 0.01, 0.9))
         space = Space(
             name=name,

@@ -15,6 +15,8 @@ HIGH_IN_DEVIATIONS = NORMAL.inv_cdf(HIGH)
 TAIL = slice(4, 20)  # the nearest strangers, after a few sightings that may be the person sought
 USUAL_DEVIATION = 0.15
 LARGEST_DEVIATION = 0.2  # more than this comes from a gallery of very few people
+MANY = 100  # fewer sightings may be a handful of people, whose own crops widen the strangers' deviation
+FEW_DEVIATION = 0.14
 
 
 class Spread(NamedTuple):
@@ -45,6 +47,12 @@ def pair_spread(directions: np.ndarray) -> Spread:
         return Spread(0.0, max(least, USUAL_DEVIATION))
     middle, deviation = spread_of(np.sort((directions @ directions.T)[np.triu_indices(len(directions), 1)]))
     return Spread(middle, max(least, min(deviation, LARGEST_DEVIATION)))
+
+
+def among_few(deviation: float, sightings: int) -> float:
+    """Draws a wide deviation back to that of most models, as far as it rests on few sightings."""
+    trust = min(sightings / MANY, 1)
+    return min(deviation, trust * deviation + (1 - trust) * FEW_DEVIATION)
 
 
 def nearest_of(strangers: float) -> float:

@@ -14,6 +14,7 @@ from faim_core.matching.space import Space
 
 FIRST_LINE = np.array([0])
 NO_ROW = np.array([-1])
+POSSIBLE = 0.75  # a row that is marked possible may be someone else, so its cosines weigh less than the query's
 
 
 @njit(cache=True, nogil=True)
@@ -66,6 +67,9 @@ class View:
         self.own = own
         self.own_cosines = scans[0] if own == 1 else scans[:own].max(0)
         self.cosines = self.own_cosines if own == len(scans) else scans.max(0)
+        self.evidence = self.own_cosines
+        if own < len(scans):
+            self.evidence = np.maximum(self.own_cosines, np.float32(POSSIBLE) * self.cosines)
 
     def join(self, unlinked: np.ndarray, gnn: bool, squared_reliability: np.ndarray, everything: np.ndarray) -> None:
         """Let each picture join the graph as a gallery crop would, and average their neighbourhoods."""

@@ -22,6 +22,8 @@ ROUNDS = 2  # the second finds its pairs with the whitening of the first
 BLOCK = 512
 SURE = (0.15, 0.4)  # see `beyond`
 BOLDEST = 5  # pairs that are clearly no strangers count so many times as much as doubtful ones
+SHARED = 6  # pairs that are clearly no strangers differ in the same ways, and gain so many times less from their own
+SHRINKAGE = 1.04  # how much lower a cosine is after whitening than the unwhitened one that it is judged by
 
 
 class Whitening(NamedTuple):
@@ -29,6 +31,7 @@ class Whitening(NamedTuple):
 
     forward: np.ndarray
     backward: np.ndarray
+    leverage: float = 0.0  # the share of a pair's squared distance that the pair itself removed, over 1 - cosine
 
     @staticmethod
     def of(variation: np.ndarray) -> Whitening:
@@ -36,6 +39,19 @@ class Whitening(NamedTuple):
         values, axes = np.linalg.eigh(variation)
         stretch = np.sqrt(1 + np.maximum(values, 0))
         return Whitening((axes / stretch) @ axes.T, (axes * stretch) @ axes.T)
+
+    def without_own_pair(self, cosines: np.ndarray) -> np.ndarray:
+        """What those cosines would be, had their two crops been a pair of the fit and then been left out of it.
+
+        Every sighting has a nearest one in another camera, even if it is a stranger, and the fit draws the two
+        together. That is no evidence for them. This undoes it by the Sherman-Morrison formula.
+        """
+        if not self.leverage:
+            return cosines
+        cosines = np.clip(cosines, -0.99, 1)
+        removed = np.minimum(self.leverage * (1 - cosines), 0.9)
+        squared_tangent = (1 - cosines) / (1 + cosines) / (1 - removed)  # of half their angle
+        return SHRINKAGE * (1 - squared_tangent) / (1 + squared_tangent)
 
 
 class Pairs(NamedTuple):
@@ -114,7 +130,12 @@ def fit_whitening(
         whitened = unit(directions @ whitening.forward)
         pairs = mutual_pairs(whitened, cameras)
         if turn == 0:  # a later round would be surer only because the first drew its pairs together
-            width *= np.float32(1 + (BOLDEST - 1) * sureness(whitened, pairs))
-        across = covariance(directions[pairs.first] - directions[pairs.second], pairs.weight, len(pairs.weight))
-        whitening = Whitening.of(within + width * across)
-    return whitening
+            sure = sureness(whitened, pairs)
+            width *= np.float32(1 + (BOLDEST - 1) * sure)
+        differences = directions[pairs.first] - directions[pairs.second]
+        across = width * covariance(differences, pairs.weight, len(pairs.weight))
+        whitening = Whitening.of(within + across)
+    weight_of_pair = np.trace(across) / (pairs.weight @ np.square(differences).sum(1) + 1e-6)
+    squared_length = np.square(spread_over(directions, PAIRED) @ whitening.forward).sum(1).mean()
+    leverage = 2 * weight_of_pair * squared_length / (1 + SHARED * sure)
+    return whitening._replace(leverage=float(leverage))

@@ -189,3 +189,48 @@ def test_direct_search_knows_the_querys_outfit_by_its_neighbours():
         (first,) = matcher.search(from_behind, 1, clothes="changed", method="direct", exclude=[row])
         own_outfit += labels.outfit[first.index] == labels.outfit[row]
     assert own_outfit <= 1
+
+
+def test_strangers_whom_the_whitening_paired_are_not_strong():
+    strong = 0
+    for seed in range(3):
+        features, _ = simulate(330, seed, per_outfit=1)
+        features = replace(features, camera=np.arange(330) < 30)  # nobody's outfit passes both cameras
+        matcher = Matcher.restore(Matcher(features).state())
+        strong += sum(
+            matcher.search(features[row], 1, clothes="same", exclude=[row])[0].strength == "strong" for row in range(30)
+        )
+    assert strong <= 9
+
+
+def test_a_person_among_a_handful_is_not_weak():
+    features, labels = simulate(48, seed=49, per_outfit=12)
+    rng = np.random.default_rng(49)
+    features = replace(features, clothes=unit(features.clothes + rng.normal(0, 0.025, features.clothes.shape)))
+    matcher = Matcher(features)
+    hits = [matcher.search(features[row], 1, clothes="same", exclude=[row])[0] for row in range(48)]
+    assert [labels.outfit[hit.index] for hit in hits] == labels.outfit.tolist()
+    assert sum(hit.strength == "weak" for hit in hits) <= 4
+
+
+def test_neither_a_verdict_nor_a_second_frame_of_the_query_weakens_a_candidate(crowd):
+    features, labels, matcher = crowd
+    options = {"clothes": "same", "exclude": [0], "allowed": labels.outfit == labels.outfit[0]}
+    before = {hit.index: hit.standing for hit in matcher.search(features[0], **options)}
+    marked = matcher.search(features[0], possible=list(before)[:3], **options)
+    twice = matcher.search(features[[0, 0]], **options)
+    assert all(hit.standing >= before[hit.index] - 1e-3 for hit in marked + twice)
+
+
+def test_one_mistaken_possible_seldom_puts_its_lookalikes_above_the_match():
+    features, _ = simulate(800, seed=50, per_outfit=1)
+    rng = np.random.default_rng(50)
+    matcher = Matcher(features)
+    outranked = []
+    for row in range(60):
+        query = replace(features[row], clothes=unit(features.clothes[[row]] + rng.normal(0, 0.21, (1, 256))))
+        first, stranger = matcher.search(query, 2, clothes="same")
+        if first.index == row:
+            hits = matcher.search(query, 2, clothes="same", possible=[stranger.index])
+            outranked.append(row not in [hit.index for hit in hits])
+    assert len(outranked) > 40 and np.mean(outranked) < 0.1

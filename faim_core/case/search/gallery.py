@@ -18,7 +18,7 @@ from faim_core.case.stored_features import StoredFeatures
 from faim_core.errors import FaimError
 from faim_core.matching.matcher import Matcher
 
-LAYOUT = 2  # raise this when the matcher's stored arrays change their meaning
+LAYOUT = 3  # raise this when the matcher's stored arrays change their meaning
 ROW = np.dtype([("id", np.int64), ("fingerprint", np.int64), ("sighting", np.int64)])
 
 
