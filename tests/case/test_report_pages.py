@@ -49,7 +49,8 @@ def test_long_text_is_all_there_and_stays_on_the_page(tmp_path):
     out = case.report(tmp_path / "report.pdf").path
     text = text_of(out)
     assert len(re.findall(r"purpose\d+", text)) == 1200 and len(re.findall(r"note\d+", text)) == 2500
-    assert text.count("Z") >= 3000
+    lines = [line for page in PdfReader(out).pages for line in page.extract_text().splitlines()]
+    assert text.count("Z") >= 3000 and max(line.count("Z") for line in lines) < 100
     assert [(x, y) for x, y in starts_of_text(out) if not (0 <= x < 196 and 0 <= y < 298)] == []
 
 
