@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -16,6 +17,8 @@ from faim_core.errors import FaimError
 
 if TYPE_CHECKING:
     from app.window.main import MainWindow
+
+NEVER = 2**31 - 1
 
 
 def check_libraries(*plugins: str) -> None:
@@ -42,6 +45,24 @@ def check_display() -> None:
         check_libraries()
 
 
+def keep_collections_short() -> None:
+    """Python's full collection of garbage stops every thread for a third of a second once the matcher is loaded.
+
+    So it waits until the user turns to another program.
+    """
+    from PySide6.QtCore import Qt
+    from PySide6.QtGui import QGuiApplication
+
+    def collect(state: Qt.ApplicationState) -> None:
+        if state != Qt.ApplicationState.ApplicationActive:
+            gc.collect()
+
+    gc.set_threshold(10_000, 1, NEVER)
+    application = QGuiApplication.instance()
+    assert isinstance(application, QGuiApplication)
+    application.applicationStateChanged.connect(collect)
+
+
 def open_window(folder: Path | None) -> MainWindow:
     """The case in that folder is opened in the background, so the window has no workspace yet."""
     check_display()
@@ -52,6 +73,7 @@ def open_window(folder: Path | None) -> MainWindow:
 
     QApplication(["faim"]).setWindowIcon(application_icon())
     sys.setswitchinterval(0.001)  # painting calls Python often, and must not wait long for a worker each time
+    keep_collections_short()
     window = MainWindow()
     if folder:
         window.open_case(folder)

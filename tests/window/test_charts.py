@@ -58,8 +58,7 @@ def shown(chart):
 
 
 def x_of(chart, number):
-    card = shown(chart)[number]
-    return chart.shape_box(card.marks[0], card.box).center().x()
+    return shown(chart)[number].xs[0]
 
 
 def test_distance_along_the_timeline_is_time_and_a_click_opens_the_sighting(user, filmed):
@@ -149,7 +148,7 @@ def test_every_sighting_of_a_crowd_can_be_reached_by_mouse_or_keys(user, filmed)
     (rest,) = [card for card in chart.cards_in(0) if len(card.marks) > 1]
     user.click(chart.viewport(), rest.box.center())
     user.take_from(QApplication.activePopupWidget(), "Zoom in on these")
-    assert {3, 4, 5, 6} <= set(shown(chart))
+    assert set(range(7)) == set(shown(chart))
     for _ in range(9):
         QTest.keyClick(chart, Key.Key_Right)
     assert set(shown(chart)) == {7}

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+Item = TypeVar("Item")
 WIDTH = 52  # pixels, of one card with the gap beside it
 
 
 class Card(NamedTuple):
     left: int
     members: range  # the places of the sightings that it stands for
+
+    def share_of(self, items: list[Item]) -> list[Item]:
+        return items[self.members.start : self.members.stop]
 
 
 def row_of_cards(members: range, left: int, most: int) -> list[Card]:
@@ -21,11 +25,17 @@ def row_of_cards(members: range, left: int, most: int) -> list[Card]:
 
 
 def spread(xs: Sequence[int], left: int, right: int, most: int) -> list[Card]:
-    """Cards for points in rising order, between those edges and without overlap. A crowd gets `most` at most."""
+    """Cards for points in rising order, between those edges and without overlap.
+
+    A crowd of more than `most` shares one card, so that no picture strays far from its time.
+    """
     most = max(min(most, (right - left) // WIDTH), 1)
 
+    def cards_for(crowd: range) -> int:
+        return len(crowd) if len(crowd) <= most else 1
+
     def edges(crowd: range) -> tuple[int, int]:
-        width = WIDTH * min(len(crowd), most)
+        width = WIDTH * cards_for(crowd)
         middle = (xs[crowd[0]] + xs[crowd[-1]]) // 2
         start = max(min(middle - width // 2, right - width), left)
         return start, start + width
@@ -36,4 +46,4 @@ def spread(xs: Sequence[int], left: int, right: int, most: int) -> list[Card]:
         while crowds and edges(crowds[-1])[1] > edges(crowd)[0]:
             crowd = range(crowds.pop().start, crowd.stop)
         crowds.append(crowd)
-    return [card for crowd in crowds for card in row_of_cards(crowd, edges(crowd)[0], most)]
+    return [card for crowd in crowds for card in row_of_cards(crowd, edges(crowd)[0], cards_for(crowd))]

@@ -94,7 +94,11 @@ class LaneChart(QAbstractScrollArea):
         return max(self.plot.width(), 1) / self.view.length
 
     def x_of(self, time: float) -> int:
-        return self.names_width + round((time - self.view.start) * self.scale)
+        return self.xs_of([time])[0]
+
+    def xs_of(self, times: list[float]) -> list[int]:
+        scale = self.scale
+        return [self.names_width + round((time - self.view.start) * scale) for time in times]
 
     def time_of(self, x: float) -> float:
         return self.view.start + (x - self.names_width) / self.scale

@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPen, QPixmap
+from PySide6.QtCore import QLine, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPaintEvent, QPen, QPixmap
 
 from app.window.charts import cards
 from app.window.charts.lanes import GAP, Align, LaneChart
@@ -30,10 +30,11 @@ MOST_LISTED = 25  # sightings in a menu
 
 
 class Shown(NamedTuple):
-    """A card in a lane, for one sighting or for the rest of a crowd."""
+    """A card in a lane, for one sighting or for a crowd of them."""
 
     box: QRect
     marks: list[Mark]
+    xs: list[int]  # where each one's shape is
 
 
 def subject_icon(place: int) -> QIcon:
@@ -52,11 +53,14 @@ class SightingChart(LaneChart):
         self.order: list[Mark] = []  # by time, and then those without one
         self.times: dict[Mark, float] = {}
         self.places: dict[int, int] = {}  # of each subject in the legend
+        self.subjects: set[int] = set()  # those that are shown
+        self.shapes: dict[int, QPixmap] = {}
         self.current: Mark | None = None  # where the arrow keys have got to
 
     def present(self, marks: list[Mark], times: dict[Mark, float], places: dict[int, int], home: Period | None) -> None:
         self.times = times
         self.places = places
+        self.subjects = {mark.first.subject for mark in marks}
         self.current = None
         self.order = sorted(marks, key=lambda mark: times.get(mark, float("inf")))
         by_camera: dict[str | None, list[Mark]] = {}
@@ -69,35 +73,39 @@ class SightingChart(LaneChart):
         bounds = Period(min(times.values()), max(times.values())).padded(5 * MINUTE) if times else None
         self.lay_out(cameras, bounds, home and home.padded(5 * MINUTE))
 
-    def in_view(self, lane: int) -> list[Mark]:
-        return [mark for mark in self.lanes[lane] if mark in self.times and self.view.holds(self.times[mark])]
-
     def cards_in(self, lane: int) -> list[Shown]:
         box = self.lane_box(lane)
-        column = self.untimed_box(lane).adjusted(GAP, 0, 0, 0)
-        timed = self.in_view(lane)
-        untimed = [mark for mark in self.lanes[lane] if mark not in self.times]
-        along = cards.spread([self.x_of(self.times[mark]) for mark in timed], box.left(), box.right(), CROWD)
-        aside = cards.row_of_cards(range(len(untimed)), column.left(), max(column.width() // cards.WIDTH, 1))
         place = QRect(2, box.top() + 4, cards.WIDTH - 4, box.height() - self.margins)
-        return [
-            Shown(place.translated(card.left, 0), [marks[each] for each in card.members])
-            for marks, row in ((timed, along), (untimed, aside))
-            for card in row
+        timed = [mark for mark in self.lanes[lane] if mark in self.times and self.view.holds(self.times[mark])]
+        xs = self.xs_of([self.times[mark] for mark in timed])
+        shown = [
+            Shown(place.translated(card.left, 0), card.share_of(timed), card.share_of(xs))
+            for card in cards.spread(xs, box.left(), box.right(), CROWD)
         ]
+        untimed = [mark for mark in self.lanes[lane] if mark not in self.times]
+        column = self.untimed_box(lane).adjusted(GAP, 0, 0, 0)
+        for card in cards.row_of_cards(range(len(untimed)), column.left(), max(column.width() // cards.WIDTH, 1)):
+            own = place.translated(card.left, 0)
+            shown.append(Shown(own, card.share_of(untimed), [own.center().x()] * len(card.members)))
+        return shown
 
-    def shape_box(self, mark: Mark, card: QRect) -> QRect:
-        x = self.x_of(self.times[mark]) if mark in self.times else card.center().x()
-        return QRect(x - SHAPE // 2, card.top() + self.lane_height - SHAPE - 6, SHAPE, SHAPE)
+    def shape_box(self, x: int, card: QRect) -> QRect:
+        return QRect(x - SHAPE // 2, card.bottom() + self.margins - SHAPE - 5, SHAPE, SHAPE)
 
     def card_at(self, point: QPoint | None) -> Shown | None:
         """By its picture, or by the shape of any of its sightings."""
         if point is None or (lane := self.lane_at(point)) is None:
             return None
         for card in self.cards_in(lane):
-            if card.box.contains(point) or any(self.shape_box(mark, card.box).contains(point) for mark in card.marks):
+            if card.box.contains(point) or any(self.shape_box(x, card.box).contains(point) for x in set(card.xs)):
                 return card
         return None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Each shape is drawn once, and then stamped."""
+        size = QSize(SHAPE, SHAPE) * self.devicePixelRatioF()
+        self.shapes = {subject: subject_icon(self.places[subject]).pixmap(size) for subject in self.subjects}
+        super().paintEvent(event)
 
     def paint_lane(self, painter: QPainter, lane: int) -> None:
         pointed = self.card_at(self.pointer) if self.pointer and self.lane_at(self.pointer) == lane else None
@@ -113,13 +121,12 @@ class SightingChart(LaneChart):
 
     def paint_shapes(self, painter: QPainter, card: Shown) -> None:
         foot = QPoint(card.box.center().x(), card.box.bottom() + self.fontMetrics().height())
-        spots = {(self.shape_box(mark, card.box).x() // 3, mark.first.subject): mark for mark in card.marks}
+        spots = {(x // 3, mark.first.subject): x for x, mark in zip(card.xs, card.marks)}
         painter.setPen(colours["quiet"])
-        for mark in spots.values():
-            shape = self.shape_box(mark, card.box)
-            if mark in self.times:
-                painter.drawLine(foot, shape.center())
-            subject_icon(self.places[mark.first.subject]).paint(painter, shape)
+        if card.marks[0] in self.times:  # a crowd is tied to its first and its last
+            painter.drawLines([QLine(foot, self.shape_box(x, card.box).center()) for x in {card.xs[0], card.xs[-1]}])
+        for (_, subject), x in spots.items():
+            painter.drawPixmap(self.shape_box(x, card.box), self.shapes[subject])
 
     def paint_card(self, painter: QPainter, card: Shown, lit: bool) -> None:
         box = card.box
@@ -131,7 +138,10 @@ class SightingChart(LaneChart):
         painter.drawRoundedRect(box, 3, 3)
         painter.setPen(colours["text"])
         if not alone:
-            painter.drawText(box, Align.AlignCenter, f"{len(card.marks):,}\nmore")
+            painter.setOpacity(0.25)
+            draw_fitted(painter, box.adjusted(2, 2, -2, -2), mark.image)
+            painter.setOpacity(1)
+            painter.drawText(box, Align.AlignCenter, f"×{len(card.marks):,}")
             return
         draw_fitted(painter, box.adjusted(2, 2, -2, -2), mark.image)
         for place, verdict in enumerate(mark.opinions):
@@ -146,7 +156,7 @@ class SightingChart(LaneChart):
 
     def tip_at(self, point: QPoint) -> str:
         if card := self.card_at(point):
-            crowd = tooltip(f"{counted(len(card.marks), 'more sighting')}. Click to list them.")
+            crowd = tooltip(f"{counted(len(card.marks), 'sighting')}. Click to list them.")
             return card.marks[0].tip if len(card.marks) == 1 else crowd
         lane = self.lane_at(point)
         return tooltip(self.names[lane]) if lane is not None and point.x() < self.names_width else ""
