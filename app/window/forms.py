@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog
 from app.window.case_state import CaseState
 from app.window.dialogs import Form
 from app.window.jobs import Work, Worker
+from faim_core.jobs import Progress
 
 
 def quiet_worker(state: CaseState) -> Worker:
@@ -42,7 +43,13 @@ class WorkForm(Form):
     def use(self, worker: Worker) -> None:
         self.worker = worker
         worker.failed.connect(self.refuse)
+        worker.progressed.connect(self.show_progress)
         lend(worker, self)
+
+    def show_progress(self, progress: Progress) -> None:
+        if self.worker.busy:
+            share = f" {progress.done / progress.total:.0%}" if progress.total else ""
+            self.confirm.setText(f"{progress.stage}…{share}")
 
     def submit(self) -> None:
         self.refuse("")

@@ -18,6 +18,7 @@ from app.window.tables import Table
 from app.window.widgets import Notice, fill, label, tooltip
 from faim_core.case.paths import resolved
 from faim_core.case.records.status import SourceStatus
+from faim_core.jobs import Progress
 from faim_core.text import counted
 
 TEXT = "Check the camera and time of these examples from {}. Your files are only read."
@@ -76,6 +77,7 @@ class PreviewForm(Form):
         self.tree.changed.connect(self.typing_timer.start)
         self.finished.connect(self.typing_timer.stop)
         state.erased.connect(self.reject)
+        reader.progressed.connect(self.show_progress)
         reader.failed.connect(self.show_problem)
         lend(reader, self)
         self.read()
@@ -114,6 +116,10 @@ class PreviewForm(Form):
         left_out = list(self.tree.left_out)
         self.summary.setText("Looking through the files…")
         self.reader.submit(lambda job: find(self.state.case, order, left_out, job), self.present)
+
+    def show_progress(self, progress: Progress) -> None:
+        if self.reader.busy and progress.done:
+            self.summary.setText(f"{progress.stage}: {progress.done:,} so far. You need not wait for this.")
 
     def show_problem(self, problem: str) -> None:
         self.refuse(problem)
