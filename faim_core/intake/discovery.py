@@ -6,6 +6,7 @@ import hashlib
 import os
 import stat
 from collections.abc import Collection, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,7 +38,10 @@ class Found(NamedTuple):
 
 def found_with(path: str, status: os.stat_result) -> Found:
     """The time is in nanoseconds, wrapped to the 64 bits that a store can hold."""
-    return Found(path, status.st_size, (status.st_mtime_ns + 2**63) % 2**64 - 2**63)
+    modified = status.st_mtime_ns
+    if modified.bit_length() > 63:
+        modified = (modified + 2**63) % 2**64 - 2**63
+    return Found(path, status.st_size, modified)
 
 
 def stamp_of(path: Path) -> tuple[int, int] | None:
@@ -64,11 +68,12 @@ def discover(root: Path, exclusions: Exclusions | None = None, apart: Collection
     """
     real_root = os.path.realpath(root)
     pending = [(str(root), real_root)]
+    starts_of_files = exclusions.starts_of_files if exclusions else ()
     while pending:
         folder, real_folder = pending.pop()
         try:
             with os.scandir(folder) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name, reverse=True)
+                entries = sorted(listing, key=attrgetter("name"), reverse=True)
         except OSError as error:
             yield Found(folder, problem=f"folder cannot be read: {error.strerror}")
             continue
@@ -79,7 +84,8 @@ def discover(root: Path, exclusions: Exclusions | None = None, apart: Collection
                 is_folder = entry.is_dir()
                 if is_folder and entry.path in apart:
                     continue
-                if exclusions and (reason := exclusions.reason(entry)):
+                is_suspect = is_folder or entry.name.startswith(starts_of_files)
+                if exclusions and is_suspect and (reason := exclusions.reason(entry)):
                     yield Found(entry.path, size=files_in(entry), problem=reason)
                 elif (is_folder or entry.is_symlink()) and leaves(entry.path, real_root):
                     yield Found(entry.path, problem=LEAVES_SOURCE)

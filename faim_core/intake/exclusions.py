@@ -31,6 +31,7 @@ LITTER = {
         *("__MACOSX", ".AppleDouble", ".Spotlight-V100", ".fseventsd", ".TemporaryItems", ".DocumentRevisions-V100"),
     ),
 }
+LITTER_FILES = ("SYNO", ".trashed-")  # how those names start that are not of folders
 
 
 def any_of(wildcards: Sequence[str]) -> re.Pattern[str]:
@@ -56,6 +57,8 @@ class Exclusions:
     def __init__(self, root: str, exclude: Sequence[str] = ()) -> None:
         self.root = root
         self.wildcards = [(names_in(text), text.startswith(("./", ".\\"))) for text in exclude]
+        # Asking about every file would slow a refresh, so one that starts otherwise needs no asking.
+        self.starts_of_files = ("",) if exclude else LITTER_FILES
 
     def reason(self, entry: os.DirEntry[str]) -> str | None:
         """Why a file or folder is left out, if it is."""

@@ -97,3 +97,22 @@ def test_spellings_that_differ_in_case_or_accent_encoding_are_one_camera(empty, 
     empty.index(tmp_path / "source", metadata=tmp_path / "m.csv")
     assert cameras(empty) == {spellings[0]: 3}
     assert empty.set_clock(spellings[1].upper(), offset=5).offset == 5
+
+
+def test_naming_a_folders_camera_never_changes_a_corrected_time_unasked(faim, scene):
+    scene.case.set_clock("cam1", offset=60)
+    scene.case.set_clock("cam2", offset=-60)
+    before = origins(scene.case)
+    assert "clocks differ" in faim.fails("index", scene.folder, scene.crops, "--camera", "Gate")
+    scene.case.index(scene.crops / "cam1", camera="Gate")
+    assert {key: time for key, (_, time) in origins(scene.case).items()} == {
+        key: each[1] for key, each in before.items()
+    }
+
+
+def test_a_folder_joins_the_camera_that_was_renamed_to_its_name(scene):
+    before = cameras(scene.case)["cam1"]
+    scene.case.rename_camera("cam1", "Gate")
+    put(samples_of(2)[0], scene.crops / "more" / "1.jpg")
+    scene.case.index(scene.crops / "more", camera="gate")
+    assert cameras(scene.case)["Gate"] == before + 1

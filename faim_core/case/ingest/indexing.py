@@ -10,20 +10,18 @@ from msgspec.structs import asdict, replace
 
 from faim_core.case.folder import CaseFolder
 from faim_core.case.ingest.completing import complete, join_loose_crops
-from faim_core.case.ingest.leaving import drop_path, leave_out
+from faim_core.case.ingest.leaving import leave_out
 from faim_core.case.ingest.options import Options
 from faim_core.case.ingest.origins import Origins
 from faim_core.case.ingest.planning import Plan, make_plan
-from faim_core.case.ingest.reading import Batch, Read, Wanted, embed_files
-from faim_core.case.ingest.redecoding import take_new_decoding
-from faim_core.case.ingest.rereading import reread
+from faim_core.case.ingest.reading import Wanted, embed_files
+from faim_core.case.ingest.saving import Saver
 from faim_core.case.paths import PathLike, resolved
 from faim_core.case.records import events, log
-from faim_core.case.records.copies import as_stored
 from faim_core.case.records.status import Skipped, Status, read_status
-from faim_core.case.store import crops, erased, features, files, sources, state
+from faim_core.case.store import files, sources, state
 from faim_core.case.store.connections import snapshot, transaction
-from faim_core.case.store.files import Given, PathState
+from faim_core.case.store.files import PathState
 from faim_core.case.store.sources import NEW_SOURCE
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
@@ -47,12 +45,8 @@ class Indexing:
         self.db = db
         self.plan = plan
         self.model = state.current_model(db)
-        self.read = 0
         self.gone = 0
         self.left_gallery = 0
-        self.decoded_anew = 0
-        self.replaced: list[str] = []  # hashes
-        self.erased: list[str] = []  # paths
 
     def begin(self, begun: events.IndexingBegun) -> None:
         """Nothing here deletes a picture, so it is done first. A file that was only renamed is then seen to move."""
@@ -63,6 +57,7 @@ class Indexing:
             else:
                 sources.change(self.db, source)
         self.origins = Origins(self.db, earlier_sources)
+        self.saver = Saver(self.case, self.db, self.origins, self.plan.given)
         touched = [self.set_state(path, PathState.MISSING) for path in self.plan.gone]
         self.gone = sum(map(bool, touched))
         touched += [self.set_state(path, PathState.PRESENT) for path in self.plan.returned]
@@ -70,6 +65,8 @@ class Indexing:
             self.origins.settle(sha256)
         self.left_gallery = leave_out(self.db, self.origins, self.plan)
         self.update_origins()
+        if self.plan.options.camera:
+            self.origins.check_clocks_agree()
         log.append(self.db, begun)
 
     def set_state(self, path: str, new_state: PathState) -> str | None:
@@ -81,78 +78,15 @@ class Indexing:
             files.delete_path(self.db, row.id)
         return row.sha256 if row else None
 
-    def given(self, path: str) -> Given:
-        return as_stored(self.origins.sources, path, self.plan.given[path]) if path in self.plan.given else Given()
-
     def update_origins(self) -> None:
         """Give unchanged files what a new pattern or a CSV file says of them. Changed ones get it as they are read."""
         changed = {found.path for found in self.plan.todo}
         for path in self.plan.found if self.plan.options.renames else self.plan.given:
             row = None if path in changed else files.live_path(self.db, path)
             if row:
-                files.give(self.db, row.id, self.given(path).over(files.given_to(self.db, row.id)))
+                files.give(self.db, row.id, self.saver.given(path).over(files.given_to(self.db, row.id)))
             if row and row.sha256:
                 self.origins.settle(row.sha256)
-
-    def is_new(self, key: str) -> bool:
-        return not (files.find(self.db, key) or erased.among(self.db, [key]))
-
-    def save(self, batch: Batch) -> None:
-        with transaction(self.db):
-            erased_hashes = erased.among(self.db, [read.sha256 for read in batch.reads if read.sha256])
-            for read in batch.reads:
-                self.save_read(read, batch, read.sha256 in erased_hashes)
-            if batch.features:
-                state.gallery_changed(self.db)
-        self.read += len(batch.reads)
-
-    def save_read(self, read: Read, batch: Batch, is_erased: bool) -> None:
-        found = read.found
-        given = self.given(found.path)
-        row = files.live_path(self.db, found.path)
-        if row and row.sha256 and read.sha256 == row.sha256 and not read.picture:  # an earlier FAIM took it for one
-            drop_path(self.db, row)
-            self.origins.settle(row.sha256)
-            self.decoded_anew += 1
-            row = None
-        if row and row.sha256 and read.sha256 in (row.sha256, None):
-            # It is the same picture or, since nothing could be read, it may be.
-            unreadable = row._replace(state=PathState.MISSING, size=-1)
-            same = row._replace(state=PathState.PRESENT, size=found.size, modified=found.modified)
-            files.change_path(self.db, same if read.sha256 else unreadable)
-            files.give(self.db, row.id, given.over(files.given_to(self.db, row.id)))
-            if read.picture:
-                files.remark(self.db, row.id, read.picture.remark)
-                self.decoded_anew += take_new_decoding(self.case, self.db, read.picture)
-            self.origins.settle(row.sha256)
-            return
-        if row and row.sha256:
-            files.change_path(self.db, row._replace(state=PathState.REPLACED))
-            self.origins.settle(row.sha256)
-            self.replaced.append(row.sha256)
-        elif row:
-            given = given.over(files.given_to(self.db, row.id))
-            files.delete_path(self.db, row.id)
-        if is_erased:
-            self.erased.append(found.path)
-        else:
-            self.add(read, batch, given)
-
-    def add(self, read: Read, batch: Batch, given: Given) -> None:
-        picture = read.picture
-        found = read.found._replace(problem=picture.remark) if picture else read.found
-        if not picture:
-            files.add_path(self.db, found, None, given)
-        elif known := files.find(self.db, picture.key):
-            files.add_path(self.db, found, known.id, given)
-            self.origins.settle(picture.key)
-        else:
-            exif = as_stored(self.origins.sources, found.path, picture.exif)
-            file = files.add(self.db, picture.key, picture.width, picture.height, exif.camera, exif.time)
-            files.set_speaking_path(self.db, file, files.add_path(self.db, found, file, given))
-            crop = self.origins.add_crop(picture.key, file, found.path, given, exif)
-            crops.add_thumbnail(self.db, crop, picture.thumbnail)
-            features.add(self.db, self.model.id, crop, batch.features[picture.key])
 
     def run(self, runtime: str, job: Job) -> None:
         options = self.plan.options
@@ -172,24 +106,24 @@ class Indexing:
         job.report("Indexing", 0, len(todo))
         next_join = FIRST_JOIN
         if model and embedder:
-            with closing(embed_files(todo, model.architecture, embedder, self.is_new)) as batches:
+            with closing(embed_files(todo, model.architecture, embedder, self.saver.is_new)) as batches:
                 for batch in batches:
                     if job.cancelled:
                         break
-                    self.save(batch)
-                    job.report("Indexing", self.read, len(todo))
-                    if next_join <= self.read < len(todo):
+                    self.saver.save(batch)
+                    job.report("Indexing", self.saver.read, len(todo))
+                    if next_join <= self.saver.read < len(todo):
                         next_join *= 2
                         join_loose_crops(self.db)
         with transaction(self.db):
             self.origins.hand_on_clocks()
             ended = events.IndexingEnded(
-                read=self.read,
+                read=self.saver.read,
                 gone=self.gone,
                 cancelled=job.cancelled,
-                replaced=tuple(self.replaced),
+                replaced=tuple(self.saver.replaced),
                 left_out=self.left_gallery,
-                decoded_anew=self.decoded_anew,
+                decoded_anew=self.saver.decoded_anew,
             )
             log.append(self.db, ended)
 
@@ -199,6 +133,8 @@ def corrected_plan(case: CaseFolder, db: Connection, folders: Sequence[PathLike]
     with snapshot(db):
         plan = make_plan(case, db, folders, options, job)
     if plan.outdated:
+        from faim_core.case.ingest.rereading import reread
+
         with transaction(db):
             doubtful = reread(db, plan.outdated, job)
         if doubtful:
@@ -224,7 +160,7 @@ def index(
         try:
             indexing = Indexing(case, db, corrected_plan(case, db, folders, options, job))
             indexing.run(runtime, job)
-            met = indexing.erased
+            met = indexing.saver.erased
             unmatched = indexing.plan.unmatched
             ignored = indexing.plan.ignored_columns
             del indexing  # linking needs its memory

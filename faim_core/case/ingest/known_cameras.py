@@ -22,6 +22,9 @@ class KnownCameras:
         self.plain_names: dict[int | None, set[str]] = defaultdict(set)
         for row in cameras.read_names(db):
             self.remember(row.source, row.name, row.camera)
+        for camera in cameras.read_all(db).values():
+            if camera.source and not self.answers_to(camera.id, camera.name):  # the name that the user gave it
+                self.ids.setdefault((camera.source, folded(camera.name)), camera.id)
 
     def remember(self, source: int, name: str, camera: int) -> None:
         self.ids.setdefault((source, folded(name)), camera)

@@ -8,7 +8,7 @@ import numpy as np
 
 from faim_core.case.folder import CaseFolder, keep_model
 from faim_core.case.records import events, log
-from faim_core.case.store import files, sources, state
+from faim_core.case.store import file_counts, sources, state
 from faim_core.case.store.connections import transaction
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
@@ -39,7 +39,7 @@ def try_model(path: Path) -> ModelFile:
 def check_online(db: Connection) -> None:
     unplugged = [source.path for source in sources.read_all(db) if not source.online]
     for path in unplugged:
-        if files.present_below(db, path):
+        if file_counts.present_below(db, path):
             raise FaimError(f"{path} is offline, so its crops could not be read again. {OUT_OF_REACH}")
 
 

@@ -11,6 +11,7 @@ from faim_core.case.store.crops import StoredCrop
 from faim_core.case.store.files import Given, PathState
 from faim_core.case.store.sources import Source
 from faim_core.case.store.sql import Connection
+from faim_core.errors import FaimError
 from faim_core.intake.instants import name_or_exif
 from faim_core.intake.origin import Origin
 
@@ -108,6 +109,17 @@ class Origins:
                 crops.change(self.db, settled, afresh)
             elif is_live and not settled.listed:
                 state.gallery_changed(self.db)  # so that its features are made
+
+    def check_clocks_agree(self) -> None:
+        """Cameras that become one must not have different clocks, or some of their times would change unasked."""
+        clocked = {id: camera for id, camera in self.earlier_cameras.items() if camera.zone or camera.offset}
+        for successor in set().union(*self.successors.values()):
+            joined = [camera for id, camera in clocked.items() if successor in self.successors.get(id, ())]
+            if joined and successor in self.earlier_cameras:
+                joined.append(self.earlier_cameras[successor])
+            if len({(camera.zone, camera.offset) for camera in joined}) > 1:
+                names = ", ".join(camera.name for camera in joined[:20])
+                raise FaimError(f"The cameras {names} would become one, but their clocks differ. Give them one first.")
 
     def hand_on_clocks(self) -> None:
         """A camera whose crops all went to one new camera has only been renamed, so its clock goes with them."""

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path, PurePath
 
 from faim_core.case.folder import CaseFolder
 from faim_core.case.ingest.options import Options
-from faim_core.case.ingest.rereading import outdated
 from faim_core.case.paths import PathLike, resolved, within
 from faim_core.case.records.copies import compiled
 from faim_core.case.store import files, sources
@@ -21,6 +22,10 @@ from faim_core.intake.discovery import Found, discover
 from faim_core.intake.exclusions import Exclusions
 from faim_core.intake.origin import Origin
 from faim_core.jobs import Job
+
+PATH_ENCODING = (sys.getfilesystemencoding(), sys.getfilesystemencodeerrors())  # `os.fsencode` takes twice as long
+PRESENT = PathState.PRESENT.value  # and so does comparing with a member of an enumeration
+MISSING = PathState.MISSING.value
 
 
 def check_source(case: CaseFolder, given: PathLike) -> Path:
@@ -61,22 +66,26 @@ class Plan:
     def walk(self, folder: str) -> Iterator[Found]:
         """Each source in it has its own exclusions, so a recycle bin that was added on purpose is read."""
         inside = {source.path: source for source in self.sources if within(source.path, folder)}
-        for path, source in inside.items():
-            if source.online and os.path.realpath(path) == path:
-                yield from discover(Path(path), Exclusions(path, source.exclude), apart=inside)
+        return chain.from_iterable(
+            discover(Path(path), Exclusions(path, source.exclude), apart=inside)
+            for path, source in inside.items()
+            if source.online and os.path.realpath(path) == path
+        )
 
     def survey(self, db: Connection, folder: str, job: Job) -> None:
         known = files.stamps_below(db, folder)
         found_before = len(self.found) + len(self.left_out)
         for found in job.each("Listing files", self.walk(folder)):
-            stamp = known.pop(os.fsencode(found.path), None)
+            stamp = known.pop(found.path.encode(*PATH_ENCODING), None)
             if found.problem:
                 self.survey_skipped(found, folder, stamp)
                 continue
             self.found.append(found.path)
-            if stamp == (found.size, found.modified, PathState.MISSING):
+            if stamp == (found.size, found.modified, PRESENT):
+                continue
+            if stamp == (found.size, found.modified, MISSING):
                 self.returned.append(found.path)
-            elif stamp != (found.size, found.modified, PathState.PRESENT):
+            else:
                 self.todo.append(found)
         if known and len(self.found) + len(self.left_out) == found_before:
             raise FaimError(
@@ -86,7 +95,7 @@ class Plan:
             path = os.fsdecode(encoded)
             if reason := self.reason_to_leave(path):
                 self.leaving[path] = reason
-            elif state == PathState.PRESENT:
+            elif state == PRESENT:
                 self.gone.append(path)
 
     def survey_skipped(self, found: Found, folder: str, stamp: tuple[int, int, str] | None) -> None:
@@ -97,7 +106,7 @@ class Plan:
             self.todo.append(found)
             return
         self.left_out[found.path] = found
-        if stamp != (found.size, found.modified, PathState.PRESENT):
+        if stamp != (found.size, found.modified, PRESENT):
             self.leaving[found.path] = str(found.problem)
 
     def reason_to_leave(self, path: str) -> str | None:
@@ -109,6 +118,15 @@ class Plan:
             if folder in self.left_out:
                 return self.left_out[folder].problem
         return None
+
+
+def outdated(known: list[Source], folders: list[str]) -> list[Source]:
+    """The sources in or around those folders that were read by earlier rules."""
+    return [
+        source
+        for source in known
+        if source.rules < RULES and any(within(source.path, each) or within(each, source.path) for each in folders)
+    ]
 
 
 def make_plan(

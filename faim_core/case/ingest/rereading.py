@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from faim_core.case.ingest.known_cameras import KnownCameras, hand_on_clock
-from faim_core.case.paths import stored_path, within
+from faim_core.case.paths import stored_path
 from faim_core.case.records import events, log
 from faim_core.case.records.copies import copies_of, named
 from faim_core.case.records.keys import hash_in
@@ -45,15 +45,6 @@ def was_in_path(camera: str, path: str) -> bool:
     return camera in folded(path) and bool(FROM_VIDEO.search(path))
 
 
-def outdated(known: list[Source], folders: list[str]) -> list[Source]:
-    """The sources in or around those folders that were read by earlier rules."""
-    return [
-        source
-        for source in known
-        if source.rules < RULES and any(within(source.path, each) or within(each, source.path) for each in folders)
-    ]
-
-
 class Rereading:
     """What the user did stays: a crop never leaves a camera that was merged or renamed, nor loses a clock."""
 
@@ -76,6 +67,14 @@ class Rereading:
     def must_keep(self, camera: int | None, heir: int | None) -> bool:
         return camera in self.edited or self.clock(camera) not in (self.clock(None), self.clock(heir))
 
+    def is_correctable(self, placed: PlacedCrop, path: str, name: str | None) -> bool:
+        """Whether a crop's camera came from this path or from EXIF, if it has one, or else has that name anyway."""
+        camera = placed.crop.camera
+        if not camera or (name and self.known.answers_to(camera, name)):
+            return True
+        serial = folded(placed.exif.camera or "")
+        return any(each == serial or was_in_path(each, path) for each in self.known.plain_names[camera])
+
     def read(self, placed: PlacedCrop) -> None:
         """A value that the file's path does not hold came from an earlier name or a CSV file, and stays."""
         crop = placed.crop
@@ -94,15 +93,11 @@ class Rereading:
         track = crop.track or (said.track if crop.key == hash_in(crop.key) else None)
         corrected = crop._replace(time=given.time or name_or_exif(named_time, placed.exif.time), track=track)
         name = given.camera or said.camera
-        earlier_names = self.known.plain_names[crop.camera]
-        if any(was_in_path(each, path) for each in earlier_names):
-            if not name and not self.must_keep(crop.camera, None):
-                corrected = corrected._replace(camera=None)
-                name = placed.exif.camera
-        elif (
-            name and earlier_names - {folded(placed.exif.camera or "")} and not self.known.answers_to(crop.camera, name)
-        ):
+        if not self.is_correctable(placed, path, name):
             name = None
+        elif not name and not self.must_keep(crop.camera, None):
+            corrected = corrected._replace(camera=None)
+            name = placed.exif.camera
         naming = Naming(source, name) if name else None
         if naming:
             self.earlier_cameras[naming].add(crop.camera)

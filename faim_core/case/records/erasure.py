@@ -11,7 +11,7 @@ from faim_core.case.records.erased import Erased, endings
 from faim_core.case.records.erasure_plan import ErasurePlan, entries_with_places
 from faim_core.case.records.events import CameraMerge, CameraRenamed, Erasure, Event, SearchMade, VerdictGiven
 from faim_core.case.records.keys import hash_in
-from faim_core.case.store import cameras, crops, erased, files, sources, state, stills
+from faim_core.case.store import cameras, crops, erased, file_counts, files, sources, state, stills
 from faim_core.case.store.sql import Connection
 
 
@@ -42,7 +42,7 @@ def delete_files(db: Connection, plan: ErasurePlan, doomed: Erased) -> tuple[int
     erased.add(db, plan.keys)
     doomed.paths |= {row.path for row in [*rows, *unreadable]}
     for source in sources.read_all(db):
-        if doomed.covers(source.path) and not files.count_below(db, source.path):
+        if doomed.covers(source.path) and not file_counts.count_below(db, source.path):
             sources.delete(db, source)
     return len(rows) + len(unreadable), len(ids)
 
@@ -74,13 +74,15 @@ def forget_camera_names(db: Connection, doomed: Erased) -> None:
     """Those that only erased files gave to a camera that stays: a whole folder's camera, and a site."""
     known = sources.read_all(db)
     for source in known:
-        if source.camera and not files.holds_picture(db, source.path):
+        if source.camera and not file_counts.holds_picture(db, source.path):
             sources.change(db, source._replace(camera=None))
             if not any(other.camera == source.camera for other in sources.read_all(db)):
                 cameras.forget_name(db, sources.family(known, source)[0].id, source.camera)
     for row in cameras.read_names(db):
         words = [word for word in re.split(r"[/_ ]", cameras.site_in(row.name)) if word]
-        if any(any(word in path for path in doomed.paths) and not files.any_path_holds(db, word) for word in words):
+        if any(
+            any(word in path for path in doomed.paths) and not file_counts.any_path_holds(db, word) for word in words
+        ):
             cameras.forget_name(db, row.source, row.name)
 
 

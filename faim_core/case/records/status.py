@@ -10,7 +10,7 @@ from faim_core.case.folder import CaseFolder
 from faim_core.case.records.base import Record
 from faim_core.case.records.cameras import Cameras
 from faim_core.case.records.sweeping import unfinished_erasure
-from faim_core.case.store import cameras, erased, files, sightings, sources, state
+from faim_core.case.store import cameras, erased, file_counts, sightings, sources, state
 from faim_core.case.store.sql import Connection
 from faim_core.text import counted
 
@@ -96,21 +96,21 @@ def camera_statuses(db: Connection) -> tuple[CameraStatus, ...]:
 
 
 def read_status(folder: CaseFolder, db: Connection) -> Status:
-    counts = files.counts(db)
-    skipped = tuple(Skipped(Path(path), reason) for path, reason in files.skipped(db).items())
+    counts = file_counts.counts(db)
+    skipped = tuple(Skipped(Path(path), reason) for path, reason in file_counts.skipped(db).items())
     listed = tuple(
         SourceStatus(
             path=source.path,
-            found=files.count_below(db, source.path),
+            found=file_counts.count_below(db, source.path),
             online=source.online,
-            missing=files.missing_below(db, source.path) if counts.missing else 0,
+            missing=file_counts.missing_below(db, source.path) if counts.missing else 0,
             pattern=source.pattern,
             camera=source.camera,
             exclude=source.exclude,
         )
         for source in sources.read_all(db)
     )
-    unplugged = {id for source in listed if not source.online for id in files.present_below(db, source.path)}
+    unplugged = {id for source in listed if not source.online for id in file_counts.present_below(db, source.path)}
     offline = counts.missing + len(unplugged)
     seen_by = camera_statuses(db)
     crops = sum(camera.crops for camera in seen_by)
@@ -124,13 +124,13 @@ def read_status(folder: CaseFolder, db: Connection) -> Status:
         indexed=counts.indexed,
         duplicates=counts.readable - counts.indexed,
         skipped=skipped,
-        partly_read=tuple(Skipped(Path(path), reason) for path, reason in files.partly_read(db).items()),
-        left_out=files.count_left_out(db),
+        partly_read=tuple(Skipped(Path(path), reason) for path, reason in file_counts.partly_read(db).items()),
+        left_out=file_counts.count_left_out(db),
         offline=offline,
-        replaced=tuple(files.replaced(db)),
+        replaced=tuple(file_counts.replaced(db)),
         crops=crops,
         sightings=sightings.count(db, crops),
-        whole_frames=tuple(files.whole_frames(db)),
+        whole_frames=tuple(file_counts.whole_frames(db)),
         erased=erased.count(db),
         cameras=seen_by,
         purpose=about["purpose"],
