@@ -10,7 +10,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QStringListModel,
 from PySide6.QtGui import QImage
 
 from app.window.case_state import CaseState, Contents
-from app.window.images import decoded, read_crop
+from app.window.images import read_crop, thumbnail_image
 from app.window.widgets import crop_tooltip, when
 from faim_core.case.paths import within
 from faim_core.case.records.crops import Crop
@@ -21,6 +21,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROLES = (Role.DisplayRole, Role.ToolTipRole, Role.UserRole)
 LARGEST = 320  # pixels that a tile's picture can be tall
+INSERTED = 250  # rows at a time, since Qt takes a time that grows with the square of their number
 KEPT = 1500  # thumbnails in memory
 ENLARGED = 160  # pixels; taller tiles are drawn from the originals, since thumbnails would be blurred
 
@@ -96,9 +97,10 @@ class CropModel(QStringListModel):
     def show(self, numbers: list[int]) -> None:
         """A list that only grew keeps its scroll position and its selection."""
         if numbers[: len(self.numbers)] != self.numbers:
-            self.removeRows(0, len(self.numbers))
+            self.setStringList([])
         self.numbers = numbers
-        self.insertRows(self.rowCount(), len(numbers) - self.rowCount())
+        for row in range(self.rowCount(), len(numbers), INSERTED):
+            self.insertRows(row, min(INSERTED, len(numbers) - row))
         self.repaint()
 
     def forget(self) -> None:
@@ -129,7 +131,7 @@ class CropModel(QStringListModel):
                 found[crop.id] = Loaded(tile, read.image)
             else:
                 tile = Tile(crop, flags=["offline"] if self.is_offline(crop) else [])
-                found[crop.id] = Loaded(tile, decoded(jpegs[crop.id]) if crop.id in jpegs else QImage())
+                found[crop.id] = Loaded(tile, thumbnail_image(jpegs.get(crop.id, b"")))
         return found
 
     def keep(self, found: dict[int, Loaded]) -> None:

@@ -39,10 +39,15 @@ def to_image(pixels: np.ndarray | None) -> QImage:
     return borrowed.convertToFormat(QImage.Format.Format_RGB32)  # a copy, in the format that Qt draws fastest
 
 
-def decoded(jpeg: bytes) -> QImage:
+def decoded(data: bytes) -> QImage:
     from faim_core.intake.decode import decode
 
-    return to_image(decode(jpeg))
+    return to_image(decode(data))
+
+
+def thumbnail_image(jpeg: bytes) -> QImage:
+    """One of the case's own thumbnails. Qt reads it, so that the first ones need not wait for NumPy and Pillow."""
+    return QImage.fromData(jpeg, "JPEG")  # type: ignore[arg-type]
 
 
 def read_crop(case: Case, crop: Crop, tallest: int | None = None) -> CropImage:

@@ -31,6 +31,7 @@ OPENING = "Opening the case. One from an earlier FAIM is converted first, which 
 class Opened(NamedTuple):
     case: Case
     changes: Changes
+    subject: int | None  # the newest
     problem: str  # why an old case could not be converted; it can still be read
 
 
@@ -41,7 +42,8 @@ def prepare(case: Case) -> Opened:
         case.upgrade()
     except FaimError as error:
         problem = str(error)
-    return Opened(case, case.changes(), problem)
+    changes = case.changes()
+    return Opened(case, changes, max((subject.id for subject in case.subject_searches()), default=None), problem)
 
 
 class MainWindow(QMainWindow):
@@ -101,6 +103,7 @@ class MainWindow(QMainWindow):
         page.changed.connect(self.menus.enable)
         self.pages.setCurrentIndex(self.pages.addWidget(page))
         self.setWindowTitle(printable(" — ".join(filter(None, [case.name, case.reference, "FAIM"]))))
+        page.resume(opened.subject)
         self.menus.enable()
         self.banner.say(opened.problem)
         if is_sample(case) and not page.state.read_only:

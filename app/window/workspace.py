@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QSplitter, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
 
@@ -40,7 +40,6 @@ from faim_core.case.records.settings import Filter
 from faim_core.case.records.verdicts import Verdict
 
 TABS = {"Candidates": "account-search", "Gallery": "image-multiple", "Timeline": "timeline-clock", "Coverage": "cctv"}
-WARM_UP_AFTER = 300  # milliseconds; the first pictures are painted before the matcher is loaded
 
 
 class Workspace(QWidget):
@@ -82,7 +81,6 @@ class Workspace(QWidget):
         self.connect_parts()
         self.setAcceptDrops(True)
         self.read_only.say(READ_ONLY if self.state.read_only else "")
-        self.state.reload()
 
     def lay_out(self) -> None:
         self.splitter.addWidget(self.results)
@@ -114,7 +112,6 @@ class Workspace(QWidget):
         grid.chosen.connect(self.changed)
         self.picture_actions.frames_wanted.connect(self.frames.present)
         self.header.picture_chosen.connect(self.panel.comparison.show_query)
-        self.subjects.first_read.connect(self.resume)
         self.subject_actions.opened.connect(self.show_candidates)
         self.subject.started.connect(self.show_candidates)
         self.review.revisited.connect(self.show_candidates)
@@ -123,6 +120,7 @@ class Workspace(QWidget):
         self.coverage.chosen.connect(self.browse)
         self.tabs.currentChanged.connect(self.follow_tab)
         self.state.contents_changed.connect(self.count_gallery)
+        self.state.contents_changed.connect(self.warm_up, Qt.ConnectionType.SingleShotConnection)
         self.state.erased.connect(self.close_views)
 
     @property
@@ -131,12 +129,15 @@ class Workspace(QWidget):
         return self.tabs.currentWidget() is self.candidates and bool(self.subject.search)
 
     def resume(self, subject: int | None) -> None:
-        """A case opens at its newest subject."""
-        if subject and not (self.subject.search or self.subject.searching):
+        """Start reading the case, and open that subject if there is one."""
+        if subject:
             self.subject.open(subject)
+        self.state.reload()
+
+    def warm_up(self) -> None:
+        """Load the matcher before the first search needs it, but only once the first pictures are on the screen."""
         if not self.state.read_only:
-            warmer = self.state.worker()
-            QTimer.singleShot(WARM_UP_AFTER, self, lambda: warmer.submit(lambda _: self.state.case.warm_up()))
+            self.state.worker().submit(lambda _: self.state.case.warm_up())
 
     def show_candidates(self) -> None:
         self.candidates.setCurrentWidget(self.splitter)

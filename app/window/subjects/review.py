@@ -108,12 +108,16 @@ class Review(QObject):
         ]
 
         def settle(_: object = None) -> None:
+            """The next look at the log reads it back, so that a run of keys does not wait for a reading each."""
             for each in given:
                 each.settled = True
-            self.subject.reread(only_verdicts=True)
+
+        def withdraw() -> None:
+            settle()
+            self.subject.reread()
 
         self.unconfirmed += given
-        self.subject.writer.enqueue(lambda _: steps.take(Step(log(), crops)), settle, settle)
+        self.subject.writer.enqueue(lambda _: steps.take(Step(log(), crops)), settle, withdraw)
         self.take_reading()
 
     def split_off(self, candidate: Candidate, frames: Sequence[str]) -> None:

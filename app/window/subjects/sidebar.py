@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidgetItem, QVBoxLayout, QWidget
 
@@ -18,7 +18,6 @@ from faim_core.text import counted, printable
 
 PORTRAIT = QSize(52, 60)
 MOST_PICTURES = 2
-REST = 200  # milliseconds without a verdict, before they are counted again
 
 
 class Row(NamedTuple):
@@ -40,15 +39,13 @@ Portraits = dict[tuple[QueryRecord, ...], QImage]
 
 
 class SubjectList(QWidget):
-    first_read = Signal(object)  # the newest subject's number, or None
-
     def __init__(self, actions: SubjectActions) -> None:
         super().__init__()
         self.subject_actions = actions
         self.subject = actions.subject
         self.state = actions.subject.state
         self.reader = self.state.worker()
-        self.rows: list[Row] | None = None  # until they have been read
+        self.rows: list[Row] = []
         self.portraits: Portraits = {}
         self.hint = label("Each person whom you seek is listed here.", "quiet")
         self.new = button("New subject…", actions.stills.choose, tip="From a picture of them", icon="account-plus")
@@ -65,11 +62,7 @@ class SubjectList(QWidget):
         fill(QVBoxLayout(self), label("Subjects", "heading"), self.new, self.hint, self.list, margin=0, spacing=4)
         self.subject.ended.connect(self.read)
         self.state.log_grew.connect(self.read)
-        self.timer = QTimer(self, singleShot=True, interval=REST)
-        self.timer.timeout.connect(self.read)
-        self.subject.updated.connect(self.timer.start)
         self.state.erased.connect(self.forget)
-        self.read()
 
     def forget(self) -> None:
         self.reader.drop_replaceable()
@@ -98,9 +91,8 @@ class SubjectList(QWidget):
 
     def show_rows(self, found: tuple[list[Row], Portraits]) -> None:
         rows, self.portraits = found
-        before = self.rows
-        self.rows = rows
-        if rows != before:
+        if rows != self.rows:
+            self.rows = rows
             position = self.list.verticalScrollBar().value()
             self.list.clear()
             for row in rows:
@@ -110,8 +102,6 @@ class SubjectList(QWidget):
         self.hint.setVisible(not rows)
         if not self.subject.searching:
             self.list.setCurrentRow(next((n for n, row in enumerate(rows) if row.subject == self.subject.id), -1))
-        if before is None:
-            self.first_read.emit(rows[0].subject if rows else None)
 
     def add_row(self, row: Row) -> None:
         item = add_item(self.list, "", row.subject, row.label, counted(len(row.pictures), "picture"), *row.counts)

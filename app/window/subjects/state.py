@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import NamedTuple
 
 from msgspec import structs
@@ -76,7 +75,6 @@ class SubjectState(QObject):
         self.wanted: Refinement | None = None
         self.steps: dict[int, Steps] = defaultdict(Steps)  # by subject
         self.changed_meanwhile = False  # whether the log grew while a search was on its way
-        self.search_is_stale = False  # until a rereading of more than the verdicts has arrived
         self.writer = state.worker()  # one thread, so that the log has the steps in the order in which they were taken
         self.reader = state.worker()
         state.log_grew.connect(self.reread)
@@ -165,21 +163,14 @@ class SubjectState(QObject):
         self.wanted = None
         self.ended.emit()
 
-    def reread(self, only_verdicts: bool = False) -> None:
+    def reread(self) -> None:
         """Bring the search and its verdicts up to date. Nothing is logged."""
         shown = self.reading
         self.changed_meanwhile = self.writer.busy
-        self.search_is_stale |= not only_verdicts
-        reopens = self.search_is_stale
-
-        def work(reading: Reading, _: Job) -> Reading:
-            return read(self.case, self.case.open_search(reading.search) if reopens else reading.search, reading)
-
         if shown:
             self.rereading.emit()
-            self.reader.submit(partial(work, shown), self.update)
+            self.reader.submit(lambda _: read(self.case, self.case.open_search(shown.search), shown), self.update)
 
     def update(self, reading: Reading) -> None:
         self.reading = reading
-        self.search_is_stale = False
         self.updated.emit()
