@@ -103,7 +103,7 @@ def test_an_error_names_a_control_and_good_news_is_not_coloured_as_a_warning(use
     monkeypatch.setattr(Case, "refine", damaged)
     user.click(searched.header.again)
     user.settle()
-    assert user.window.banner.message.text().endswith("Choose Repair in the menus.")
+    assert user.window.banner.message.text().endswith("Choose Repair in the Gallery menu.")
     user.menu("Gallery", "Repair")
     user.settle()
     news = user.window.news
