@@ -86,10 +86,13 @@ def import_network(
 @json_option
 def choose_default(model: Path | None, starter: bool, as_json: bool) -> None:
     """Show the model that new cases get, or choose another. Existing cases keep theirs."""
+    from faim_core.case.ingest.models import try_model
     from faim_core.model.file import ModelFile
 
     if model and starter:
         raise click.UsageError("Give a model or --starter, not both.")
+    if model:
+        try_model(model)
     if model or starter:
         set_default_model(model or STARTER_MODEL)
     path = default_model()

@@ -21,18 +21,10 @@ def default_model() -> Path:
 
 
 def set_default_model(path: Path) -> None:
-    """Try the model, then keep a copy, so that the file may be moved or deleted. The starter ends the choice."""
-    import numpy as np
-
-    from faim_core.model.embedder import make_embedder
-    from faim_core.model.file import ModelFile
-
-    model = ModelFile.open(path)
+    """Keep a copy of a model that has been tried, so that its file may be moved. The starter ends the choice."""
     if path.samefile(STARTER_MODEL):
         chosen_model_path().unlink(missing_ok=True)
         return
-    noise = np.random.default_rng(0).integers(0, 256, (1, *model.architecture.crop_shape), np.uint8)
-    make_embedder(model, 1)(noise)
     chosen_model_path().parent.mkdir(parents=True, exist_ok=True)
     with replacing(chosen_model_path()) as copy, path.open("rb") as source:
         shutil.copyfileobj(source, copy)
