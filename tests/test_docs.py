@@ -61,5 +61,5 @@ def test_the_commands_on_a_case_run_as_written(tmp_path):
 
 def test_links_lead_somewhere():
     for source in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"]\(([^)#]+)", source.read_text("utf-8")):
+        for target in re.findall(r"]\((?!https:)([^)#]+)", source.read_text("utf-8")):
             assert (source.parent / target).exists(), (source, target)
