@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from app.window.images import draw_fitted, fitted, to_image
+from app.window.images import draw_fitted, fitted
 from app.window.widgets import button, fill, label
 from faim_core.case.records.keys import Box
 from faim_core.case.records.subjects import LONGEST_NAME
-from faim_core.case.search.query import Still
 from faim_core.text import printable
 
 HINT = "Drag a box round the person, from head to feet. If the picture is already such a crop, just search."
@@ -20,9 +19,9 @@ SMALLEST = 4  # pixels; a smaller box is a slip of the hand
 
 
 class Canvas(QWidget):
-    def __init__(self, still: Still) -> None:
+    def __init__(self, image: QImage) -> None:
         super().__init__()
-        self.image = to_image(still.pixels)
+        self.image = image
         self.start = QPoint()  # two opposite corners, in pixels of the still
         self.end = QPoint()
         self.setCursor(Qt.CursorShape.CrossCursor)
@@ -72,14 +71,14 @@ class BoxDialog(QDialog):
     def __init__(
         self,
         parent: QWidget,
-        still: Still,
+        image: QImage,
         open_subject: str | None,
         is_same: bool,
         then: Callable[[Box | None, str | None], object],
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Who is sought?")
-        self.canvas = Canvas(still)
+        self.canvas = Canvas(image)
         self.name = QLineEdit(maxLength=LONGEST_NAME, placeholderText="Name the subject, such as: Striped jumper")
         self.name.setAccessibleName("The subject's name")
         short = self.fontMetrics().elidedText(printable(open_subject or ""), Qt.TextElideMode.ElideRight, 200)

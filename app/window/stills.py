@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMimeData
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from app.window import dialogs
 from app.window.actions.sources import SourceActions
 from app.window.box import BoxDialog
+from app.window.images import to_image
 from app.window.subjects.state import SubjectState
 from faim_core.case.records.keys import Box
 from faim_core.case.search.query import Still
@@ -38,7 +40,14 @@ class StillActions:
         dialogs.choose_file(self.page, title, dialogs.IMAGES, lambda path: self.take_file(path, same_subject))
 
     def take_file(self, path: Path, same_subject: bool = False) -> None:
-        self.reader.submit(lambda _: Still.open(path), lambda still: self.ask_for_box(still, same_subject))
+        self.read(lambda: Still.open(path), same_subject)
+
+    def read(self, get_still: Callable[[], Still], same_subject: bool = False) -> None:
+        def work(_: object) -> tuple[Still, QImage]:
+            still = get_still()
+            return still, to_image(still.pixels)
+
+        self.reader.submit(work, lambda found: self.ask_for_box(*found, same_subject))
 
     def take(self, data: QMimeData) -> None:
         """What was dropped or pasted: folders to index, or a still."""
@@ -50,13 +59,15 @@ class StillActions:
             self.sources.add_folders(folders)
         elif paths:
             self.take_file(paths[0])
+            if len(paths) > 1:
+                self.state.said.emit(f"Only {paths[0].name} was taken. Add pictures one by one, or add their folder.")
         elif data.hasImage():
             image = QImage(data.imageData())
-            self.reader.submit(lambda _: pasted(image), self.ask_for_box)
+            self.read(lambda: pasted(image))
         else:
             self.state.failed.emit("There is no picture or folder to take. Copy a picture first.")
 
-    def ask_for_box(self, still: Still, same_subject: bool = False) -> None:
+    def ask_for_box(self, still: Still, image: QImage, same_subject: bool) -> None:
         def cut(box: Box | None, name: str | None) -> None:
             self.reader.submit(
                 lambda _: Still.from_bytes(still.path, still.data, box),
@@ -64,4 +75,4 @@ class StillActions:
             )
 
         reading = self.subject.reading
-        dialogs.present(BoxDialog(self.page, still, reading.label if reading else None, same_subject, cut))
+        dialogs.present(BoxDialog(self.page, image, reading.label if reading else None, same_subject, cut))

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from faim_core import FaimError, Filter
+from faim_core.case.records.results import ONLY_OWN, OWN_SIGHTING
 from tests.case.helpers import EVERYTHING, actions, gallery, put, result_with, samples_of
 
 
@@ -152,3 +153,19 @@ def test_any_steps_are_undone_and_redone_one_at_a_time(faim, scene):
     case.undo(1)
     case.mark(scene.marked, "unsure", search=1)
     assert "to redo" in faim.fails("redo", scene.folder) and case.verify().ok
+
+
+def test_the_querys_own_sighting_and_a_candidates_own_frames_are_not_put_forward_as_finds(faim, scene):
+    for path in samples_of(2)[:2]:  # one sighting of someone who is seen nowhere else
+        put(path, scene.crops / path.relative_to(path.parents[2]))
+    scene.case.index(scene.crops)
+    search = scene.case.search(samples_of(2)[0], top=EVERYTHING)
+    printed = faim.run("results", scene.folder).stdout
+    assert search.results[0].standing == OWN_SIGHTING and ONLY_OWN in printed and OWN_SIGHTING.lower() in printed
+    through_own = 0
+    for result in scene.results:
+        for route in result.routes:
+            own = [sum(bool(result.link_caption(key)) for key in chain.crops) for chain in result.chains_to_show(route)]
+            assert own == sorted(own)
+            through_own += any(own)
+    assert through_own
