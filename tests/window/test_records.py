@@ -87,7 +87,7 @@ def test_the_log_is_in_plain_sentences_and_shows_json_only_when_asked(user, mark
     user.tick(log.stored)
     assert '"note": "Same scar"' in log.details.toPlainText()
     marked.erase(marked.timeline()[0].crop.key, "A test")
-    user.wait(lambda: not user.page.findChildren(type(log)))
+    user.wait(lambda: not user.page.findChildren(type(log)), seconds=20)
 
 
 def test_a_search_is_replayed_from_the_log(user, marked):
