@@ -69,13 +69,13 @@ class Narrator:
         }
 
     def line(self, entry: Entry[events.Event]) -> Line:
+        self.operator = entry.operator
         try:
             event = Entry[events.Event](entry.row).event  # a copy, so that no search's results stay in memory
-        except FaimError as damage:
-            return Line(entry, str(damage))
-        self.operator = entry.operator
-        search = event.search if isinstance(event, events.SearchMade | events.Replay) else None
-        return Line(entry, self.sentences[entry.action](event), search)
+            words = self.sentences[entry.action](event)
+        except (FaimError, KeyError):  # an edited entry can hold a setting that has no name
+            return Line(entry, str(entry.damage()))
+        return Line(entry, words, event.search if isinstance(event, events.SearchMade | events.Replay) else None)
 
     def subject(self, number: int | None) -> str:
         if number is None:

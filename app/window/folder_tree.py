@@ -46,6 +46,7 @@ class FolderTree(QTreeWidget):
         self.header().setSectionResizeMode(0, self.header().ResizeMode.Stretch)
         self.setColumnWidth(1, self.fontMetrics().horizontalAdvance("0,000,000"))
         self.setUniformRowHeights(True)
+        self.setStyleSheet("QTreeView::indicator:unchecked { border: 1px solid gray; }")  # or a dark theme hides it
         self.left_out = set(map(str, left_out))
         self.branches: Branches = {}
         self.itemExpanded.connect(self.open_folder)

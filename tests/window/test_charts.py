@@ -136,6 +136,7 @@ def test_several_subjects_and_reviewers_share_the_timeline(user, filmed):
     user.tick(page.boxes[1])
     (card,) = shown(page.chart).values()
     assert page.boxes[2].text() == "<b>Blue && co (1)" and "&lt;i&gt;hat" in page.chart.tip_at(card.box.center())
+    user.tab("Gallery")  # out of view, it reads nothing again, and must still let the picture go
     case.erase(card.marks[0].first.crop.key, "A test")
     user.notice_changes()
     assert page.chart.order == [] and 2 not in page.boxes

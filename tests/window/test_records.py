@@ -107,11 +107,12 @@ def test_a_search_is_replayed_from_the_log(user, marked):
     assert "Crops have been erased since" in log.differs.message.text() and not log.agrees.isVisible()
 
 
-def test_one_damaged_entry_leaves_the_others_readable(other):
-    entries = other.log()
+def test_damaged_entries_leave_the_others_readable(marked):
+    entries = marked.log()
     entries[1].row = entries[1].row._replace(details="{")
-    first, second, *_ = log_lines(entries)
-    assert first.sentence.startswith("Created the case") and "is damaged" in second.sentence
+    entries[-1].row = entries[-1].row._replace(details=entries[-1].row.details.replace('"any"', '"other"'))
+    damaged = [line.entry for line in log_lines(entries) if "is damaged" in line.sentence]
+    assert damaged == [entries[1], entries[-1]]
 
 
 def verdict_of(user):

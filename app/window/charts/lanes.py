@@ -155,7 +155,7 @@ class LaneChart(QAbstractScrollArea):
             column = QRect(self.untimed_box(0).left(), 0, self.viewport().width(), foot)
             painter.fillRect(column, colours["window"])
             painter.setPen(colours["text"])
-            painter.drawText(column.left() + GAP, 2 * line, "No time" if self.bounds else "No time, so in no order")
+            painter.drawText(column.left() + GAP, 2 * line, "No time")
         if not self.bounds:
             return
         painter.setClipRect(plot.left(), 0, plot.width(), max(foot, plot.top()))
