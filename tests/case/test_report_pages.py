@@ -70,7 +70,7 @@ def test_other_scripts_keep_their_direction_and_no_character_is_lost_without_a_f
     assert "محمد" in text and "ΩμέγαЖук[U+3FFFD]" in text
     assert "no font" in written.warnings[0] and squeezed(written.warnings[0]) in text
     html = scene.case.report(scene.root / "report.html").path.read_text("utf-8")
-    assert 'dir="rtl">محمد علي<' in html and 'dir="ltr">Ωμέγα Жук \U0003fffd<' in html
+    assert 'dir="rtl">“محمد علي”<' in html and 'dir="ltr">“Ωμέγα Жук \U0003fffd”<' in html
 
 
 @pytest.mark.parametrize(("program", "error"), [("import time; time.sleep(600)", Cancelled), ("exit(9)", FaimError)])
@@ -89,7 +89,7 @@ def test_a_case_without_searches_verdicts_or_times_says_so(empty, tmp_path):
     assert "Nosearchhasbeenmade" in text()
     empty.index(put(samples_of(1)[0], tmp_path / "crops" / "a.jpg").parent)
     (result,) = empty.search(samples_of(1)[1]).results
-    assert "Nosightingismarked" in text() and "Withoutaverdict:1ofthe1candidate" in text()
+    assert "Nosightingismarked" in text() and "Withoutaverdict:1candidate" in text()
     empty.mark(result, "possible")
     assert "Nosightinghasatime" in text() and "earliest" not in text()
 

@@ -1,5 +1,6 @@
 """Whom a report shows, and what it says of each sighting."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from faim_core.case.report.sightings import overlapping
 from tests.case.helpers import EVERYTHING, csv_report, gallery, html_report, key_of, result_with
-from tests.case.reports import appearing, squeezed, text_of
+from tests.case.reports import appearing, page_texts, squeezed, text_of
 
 SUBJECT = "Striped jumper"
 
@@ -41,7 +42,7 @@ def test_someone_whom_all_excluded_is_only_counted_and_one_in_dispute_is_shown(s
     scene.case.mark(link, "excluded", reviewer="Reviewer B")
     out = report_on(scene, ending)
     assert appearing(out, crops) == (set(), set())
-    assert "namedhere:1sighting" in text_of(out) and "Masked:excluded" in text_of(out)
+    assert "namedhere:1sighting" in text_of(out) and re.search(r"Masked\d,excluded", text_of(out))
     assert "passer-by" not in text_of(out)
     assert Counter(row["verdict"] for row in csv_report(scene.case, subject=SUBJECT))["excluded"] == 2
     scene.case.mark(link, "possible", "Same shoes", reviewer="Reviewer B")
@@ -60,6 +61,7 @@ def test_another_subjects_people_are_neither_pictured_nor_named(scene, link):
     assert appearing(report_on(scene), crops) == (set(), set())
     cells = " ".join(report_on(scene, "csv").read_text("utf-8").split())
     assert [crop for crop in crops if crop.key in cells or crop.path.name in cells] == []
+    assert not re.search("masked [0-9a-f]{64}", cells)
     assert "Green" not in text_of(report_on(scene))
 
 
@@ -97,6 +99,61 @@ def test_a_frame_that_was_split_off_takes_its_strength_and_chains_with_it(scene)
     assert "Notrated.Thesearchrankeditbyaframe" in text_of(out) and "RouteA,feasibility" not in text_of(out)
 
 
+def test_a_split_is_said_on_the_part_that_keeps_its_rank(scene):
+    scene.case.split_off(scene.marked.others[0], search=1)
+    assert "Areviewertook1frameoutofit" in text_of(report_on(scene))
+
+
+def test_a_picture_that_was_removed_from_the_query_no_longer_stands_for_the_subject(scene, link):
+    crops = crops_of(scene, [link.crop])
+    search = scene.case.refine(add=link)
+    assert "Reference2,takenfromthefootage" in text_of(report_on(scene))
+    scene.case.refine(remove=link)
+    assert appearing(scene.case.report(scene.root / "report.html", SUBJECT).path, crops) == (set(), set())
+    other = next(each for each in search.results if not each.of_query and each.crop != scene.marked.crop)
+    scene.case.mark(other, "unsure", search=search)
+    first_page, *later = page_texts(report_on(scene, "pdf"))
+    assert "Reference2" not in first_page and "Reference2,takenfromthefootage,sinceremoved" in "".join(later)
+
+
+def test_a_candidate_that_became_a_reference_is_said_to_be_one_and_is_not_compared_with_itself(scene):
+    scene.case.refine(1, add=scene.marked)
+    assert "Reference2,takenfromsighting1" in text_of(report_on(scene))
+    scene.case.erase(scene.still, "A bystander")
+    page = html_report(scene.case, subject=1)
+    assert "Reference erased" in page.text and not page.pictures("Reference")
+
+
+def test_a_reference_from_an_excluded_sighting_is_warned_of(scene, link):
+    scene.case.split_off(link.crop)
+    scene.case.mark(link.others[0], "excluded")
+    scene.case.refine(add=link.crop)
+    text = text_of(report_on(scene))
+    assert "Reference2wastakenfromasighting" in text and "namedhereexceptasareferencepicture" in text
+
+
+def test_an_aided_rating_and_a_changed_verdict_come_with_what_went_before(scene):
+    before = scene.unmarked[1]
+    scene.case.mark(before, "excluded", search=1, reviewer="Reviewer B")
+    scene.case.mark(before, None, search=1, reviewer="Reviewer B")
+    scene.case.mark(result_with(scene.case.search(subject=SUBJECT, top=EVERYTHING), before.crop), "possible")
+    scene.case.mark(scene.marked, "possible", "Only another note", search=1)
+    text = html_report(scene.case, subject=SUBJECT).text
+    assert f"Search 1, which used none, rated it {before.strength}, at rank {before.rank}." in text
+    assert text.count(", aided") == 1 and "kept in the log: 1 verdict." in text
+    assert len(re.findall("No longer stands: excluded, given .* by Reviewer B", text)) == 1
+
+
+def test_a_report_says_where_an_erasure_has_changed_its_evidence(scene):
+    assert "Anerasure" not in text_of(report_on(scene))
+    scene.case.erase(shown_links(scene.marked)[0], "A bystander")
+    pages = page_texts(report_on(scene, "pdf"))
+    assert "Anerasurehasremoved" in pages[0] and "strongerchains" in "".join(pages)
+    assert "oranotemaybemissing" not in "".join(pages)
+    scene.case.erase(scene.marked.crop, "A bystander")
+    assert "oranotemaybemissing" in text_of(report_on(scene))
+
+
 def test_a_sighting_is_never_rated_by_a_search_that_started_from_it(scene):
     guided = result_with(scene.case.search(subject=SUBJECT, top=EVERYTHING), scene.marked.crop)
     scene.case.mark(guided, "possible", "Looked again")
@@ -105,7 +162,9 @@ def test_a_sighting_is_never_rated_by_a_search_that_started_from_it(scene):
     scene.case.mark(scene.marked.crop, "possible", search=scene.case.browse(after=first.results, top=EVERYTHING))
     scene.case.mark(result_with(scene.case.refine(top=EVERYTHING), scene.marked.crop), "possible", "Looked again")
     text = html_report(scene.case, subject="Green hat").text
-    assert "Not rated. The search started from" in text and "for another subject of the case" in text
+    assert "Not rated. The search started from" in text and "another subject" not in text
+    assert "also marked for another subject" in scene.case.report(scene.root / "hat.csv", "Green hat").warnings[0]
+    assert "for another subject of the case" in html_report(scene.case).text
     assert "started from a frame" in csv_report(scene.case, subject="Green hat")[-1]["warnings"]
 
 

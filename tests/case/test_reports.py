@@ -109,7 +109,7 @@ def test_every_warning_of_a_search_travels_with_it(faim, scene, monkeypatch):
 
 
 def test_a_warning_that_rests_on_a_searchs_results_travels_too(scene, monkeypatch):
-    monkeypatch.setattr("faim_core.case.report.contents.search_warnings", lambda made: [f"{len(made.results)} seen"])
+    monkeypatch.setattr("faim_core.case.report.searched.search_warnings", lambda made: [f"{len(made.results)} seen"])
     assert all(f"{len(scene.results)} seen" in text for text in report_texts(scene.case))
 
 
@@ -150,3 +150,34 @@ def test_an_altered_original_is_said_so_on_the_first_page_and_to_the_caller(scen
     written = scene.case.report(scene.root / "report.pdf", "Striped jumper")
     assert written.warnings == ("An original has been altered or replaced in sighting 1.",)
     assert squeezed(written.warnings[0]) in page_texts(written.path)[0]
+
+
+def test_a_reference_whose_file_has_changed_is_said_so(scene):
+    assert "No file with this hash" not in html_report(scene.case).text
+    put(scene.still, scene.still, b"altered")
+    assert "No file with this hash" in html_report(scene.case).text
+
+
+def test_a_report_on_another_subject_is_kept_and_one_on_the_same_is_replaced(scene):
+    out = scene.root / "served.html"
+    scene.case.report(out, 1)
+    first = scene.case.report(out, 1)
+    (scene.root / "served (earlier 1).html").write_text("my work")
+    (notice,) = scene.case.report(out, 2).warnings
+    kept = scene.root / "served (earlier 2).html"
+    assert str(kept) in notice and key_of(kept) == first.sha256 and len(list(scene.root.glob("served*"))) == 3
+
+
+def test_the_first_page_says_when_the_order_across_cameras_is_assumed(scene):
+    other = next(result for result in scene.unmarked if result.camera != scene.marked.camera)
+    scene.case.mark(other, "unsure", search=1)
+    assert "is assumed" not in html_report(scene.case).text
+    scene.case.set_clock(other.camera, zone="Europe/Paris", offset=-90)
+    text = html_report(scene.case).text
+    assert "across cameras is assumed" in text and f"{other.camera} was recorded as 1 minute, 30 seconds fast" in text
+
+
+@pytest.mark.parametrize(("old", "new"), [("possible", "certain"), ('"search": 1', '"search": 2')])
+def test_a_verdict_that_was_edited_into_nonsense_is_named(faim, scene, old, new):
+    tamper(scene.folder, "UPDATE log SET details = replace(details, ?, ?) WHERE action = 'verdict'", old, new)
+    assert "(verdict) is damaged" in faim.fails("report", scene.folder, scene.root / "report.html")

@@ -14,10 +14,12 @@ from faim_core.case.report.contents import Account, Contents, Searched
 from faim_core.case.report.evidence import Evidence
 from faim_core.case.report.explanations import GLOSSARY, HOW_TO_CHECK, LIMITS
 from faim_core.case.report.phrases import box_words, limit_words, moment
-from faim_core.case.wording import CLOTHES_TITLES, METHOD_TITLES
+from faim_core.case.wording import CLOTHES_TITLES, METHOD_TITLES, clock_error
+from faim_core.intake.discovery import hash_file
 from faim_core.text import counted
 
 HASH_SHARES = [0.47, 0.53]
+NOT_AT_PATH = "No file with this hash is at that path now. The case's own copy is shown."
 
 
 def small(*lines: str) -> Stack:
@@ -29,11 +31,11 @@ def titles(*names: str) -> list[Block]:
 
 
 def picture_words(account: Account, record: QueryRecord | None) -> str:
-    if number := account.reference_number(record):
-        return f"reference {number}"
+    if reference := account.reference(record):
+        return f"reference {reference.number}"
     if not record:
-        return "erased"
-    return "since excluded" if record.key in account.privacy.excluded else "since withdrawn"
+        return "a picture since erased"
+    return f"a picture since {'excluded' if record.key in account.privacy.excluded else 'withdrawn'}"
 
 
 def search_row(contents: Contents, account: Account, search: Searched) -> list[Block]:
@@ -43,7 +45,7 @@ def search_row(contents: Contents, account: Account, search: Searched) -> list[B
     method = f"{METHOD_TITLES[settings.method]} ({settings.method})"
     how = [f"Query: {pictures}. {CLOTHES_TITLES[settings.clothes]}. {method}.", made.guidance.summary()]
     if made.refines:
-        how.append(f"It refines search {made.refines}.")
+        how.append(f"It repeats search {made.refines} with changes.")
     if settings.rejected:
         how.append(f"Rejected as links: {counted(len(settings.rejected), 'crop')}.")
     if limits := limit_words(settings.only):
@@ -80,10 +82,12 @@ def frame_lines(evidence: Evidence, frames: list[tuple[int, Crop]]) -> Iterator[
 
 
 def hash_blocks(account: Account, everything: list[Evidence]) -> Iterator[Block]:
-    for number, record in enumerate(account.references.values(), 1):
+    for reference in account.references.values():
+        record = reference.record
         name = ", ".join(filter(None, [box_words(record.box), record.path]))
-        row = [Text(f"Reference {number}: {name}", "small"), Text(record.sha256, "hash")]
-        yield Table(HASH_SHARES, [row], ruled=False)
+        moved = [] if hash_file(record.path) == record.sha256 else blocks.warnings([NOT_AT_PATH])
+        line = Text(f"{account.reference_words(reference)}: {name}", "small")
+        yield Table(HASH_SHARES, [[Stack([line, *moved]), Text(record.sha256, "hash")]], ruled=False)
     for evidence in everything:
         numbered = enumerate(evidence.sighting.frames, 1)
         for folder, frames in groupby(numbered, lambda each: stored_path(str(each[1].path)).parent):
@@ -99,11 +103,18 @@ def erasure_lines(contents: Contents) -> Iterator[str]:
             yield f"Reason: {entry.event.reason}"
 
 
+def clock_lines(contents: Contents) -> Iterator[str]:
+    for camera, entry in contents.clocks.items():
+        error = clock_error(entry.event.offset) if entry.event.offset else "uncorrected"
+        zone = f", in {entry.event.zone}" if entry.event.zone else ""
+        yield f"Camera {camera} was recorded as {error}{zone}, at {moment(entry.time)} by {entry.operator}"
+
+
 def record_facts(contents: Contents) -> Block:
     status = contents.status
     files = f"{status.found:,} found: {status.indexed:,} indexed, {counted(status.duplicates, 'duplicate')}"
     cameras = (f"{camera.name or 'unknown'} ({counted(camera.crops, 'crop')})" for camera in status.cameras)
-    masking = "Shown, unless they were excluded or belong to another subject"
+    masking = "Shown, except those that the case's verdicts or searches give a reason to mask"
     if not contents.shows_unmarked:
         masking = "Masked unless they were searched with or marked possible or unsure, since they may be bystanders"
     return blocks.facts(
@@ -112,6 +123,7 @@ def record_facts(contents: Contents) -> Block:
             "Files": f"{files}, {len(status.skipped):,} skipped",
             "Gallery": f"{counted(status.crops, 'crop')} in {counted(status.sightings, 'sighting')}",
             "Cameras": "; ".join(cameras),
+            "Clocks": "\n".join(clock_lines(contents)),
             "Erasures": "\n".join(erasure_lines(contents)),
             "Links": masking,
             "Written with": f"FAIM {contents.faim}, by the system account {contents.operator}",
@@ -122,7 +134,7 @@ def record_facts(contents: Contents) -> Block:
 
 def model_blocks(contents: Contents) -> list[Block]:
     model = contents.status.model
-    name, *lines = model.card_lines()
+    name, *lines = (line for line in model.card_lines() if "`faim " not in line)  # advice on commands is for users
     parts = [list(own) for is_text, own in groupby(lines, bool) if is_text]
     identity = blocks.facts({"Name": name, "SHA-256": Text(model.sha256, "hash")})
     return [Group([heading("The model", 2), identity]), *(Group([small(*part)]) for part in parts)]

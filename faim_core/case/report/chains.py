@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from faim_core.case.records.crops import Crop
-from faim_core.case.records.results import OWN_FRAME, Chain, QueryRecord, Route, query_caption
+from faim_core.case.records.results import OWN_FRAME, Chain, QueryRecord, Result, Route, query_caption
 from faim_core.case.report.album import Album, Room
 from faim_core.case.report.blocks import WIDTH, Block, Columns, Figure, Hop, Stack, Strip, Text
 from faim_core.case.report.contents import Account
@@ -19,17 +19,11 @@ TALLEST = 20
 MOST_TOGETHER = 4  # pictures at the start of one chain
 
 
-def first_reference(account: Account, ranked: Ranked | None) -> QueryRecord | None:
-    """The picture of the subject to set beside a candidate: where its most feasible chain starts, if that is one."""
-    records: list[QueryRecord | None] = []
-    if ranked:
-        images = account.searches[ranked.search].made.images
-        result = ranked.result
-        routes = sorted(result.routes, key=lambda name: -result.routes[name].feasibility)
-        chains = [chain for name in routes for chain in result.chains_to_show(name)[:1]]
-        records = [images[chain.query] for chain in chains if chain.query is not None and not chain.reference]
-        records += images
-    return next(filter(account.reference_number, [*records, *account.references.values()]), None)
+def chain_pictures(result: Result) -> list[int]:
+    """Which of the query's pictures its chains start at, the most feasible route's first."""
+    routes = sorted(result.routes, key=lambda name: -result.routes[name].feasibility)
+    chains = [chain for name in routes for chain in result.chains_to_show(name)[:1]]
+    return [chain.query for chain in chains if chain.query is not None and not chain.reference]
 
 
 class ChainFigures:
@@ -53,7 +47,8 @@ class ChainFigures:
     def of_crop(self, key: str, alt: str) -> Figure:
         """That a chain runs through someone who was excluded is said, since it counts against the chain."""
         if not self.account.privacy.shows(self.db, self.crops[key]):
-            return self.masked("Masked: excluded" if key in self.account.privacy.excluded else "Masked")
+            label = self.account.masked.setdefault(key, len(self.account.masked) + 1)
+            return self.masked(f"Masked {label}" + (", excluded" if key in self.account.privacy.excluded else ""))
         number = self.account.numbers.get(key)
         caption = f"Sighting {number}" if number else "Link"
         if number == self.account.numbers[self.candidate.key]:
@@ -61,8 +56,9 @@ class ChainFigures:
         return self.pictured(self.crops[key], alt, caption)
 
     def of_query(self, record: QueryRecord | None) -> Figure:
-        number = self.account.reference_number(record)
-        return self.pictured(record, "Query", f"Reference {number}") if record and number else self.masked("Masked")
+        if reference := self.account.reference(record):
+            return self.pictured(reference.record, "Query", f"Reference {reference.number}")
+        return self.masked("Masked")
 
     def start(self, route: str, chain: Chain) -> Figure:
         if chain.reference:
@@ -70,7 +66,7 @@ class ChainFigures:
         if chain.query is not None or len(self.images) == 1:
             return self.of_query(self.images[chain.query or 0])
         quarter = Room(self.room.width / 2 - 0.1, self.room.height / 2)
-        records = [record for record in self.images if record and self.account.reference_number(record)]
+        records = [record for record in self.images if record and self.account.reference(record)]
         alt = query_caption(route, chain, len(self.images))
         images = [self.album.copy(record, quarter).fitted(quarter, alt) for record in records[:MOST_TOGETHER]]
         caption = f"{'All' if HOPS[route][0] == 'identity' else 'One of'} {len(self.images)}\nreferences"

@@ -4,28 +4,28 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
-
-from msgspec.structs import replace
+from functools import cached_property, partial
 
 from faim_core import __version__
 from faim_core.case.folder import CaseFolder
 from faim_core.case.records import log
+from faim_core.case.records.cameras import Cameras
 from faim_core.case.records.crops import ORIGINAL_WARNINGS, Crop, read_by_key
-from faim_core.case.records.events import Erasure, SearchMade
+from faim_core.case.records.events import ClockSet, Erasure
 from faim_core.case.records.originals import origin_warnings, paths_for
 from faim_core.case.records.results import QueryRecord
-from faim_core.case.records.splits import with_splits
 from faim_core.case.records.status import Status, read_status
 from faim_core.case.records.subjects import SubjectSearches, find_subject, list_subjects
-from faim_core.case.records.verdicts import Verdict, current_verdicts
+from faim_core.case.records.verdicts import VERDICTS, Verdict, current_verdicts
 from faim_core.case.records.verification import record_problems
+from faim_core.case.report.history import Former, former_verdicts, rewritten_entries
 from faim_core.case.report.privacy import Everyone, People, Privacy
 from faim_core.case.report.rankings import Rankings
+from faim_core.case.report.references import Reference, read_references
+from faim_core.case.report.searched import Searched, pictures_of, read_searches
 from faim_core.case.report.sightings import Sighting, excluded_sightings, kept_keys, kept_sightings
-from faim_core.case.search.saved import search_warnings, settings_now
 from faim_core.case.store import log as log_rows
 from faim_core.case.store import state
 from faim_core.case.store.sql import Connection
@@ -36,55 +36,50 @@ NOT_LOGGED = "This report is not logged, because the case is read-only."
 ELSEWHERE = "This path no longer holds it, but a copy in the case's sources does."
 
 
-class Listed(NamedTuple):
-    """A candidate, without what takes room."""
-
-    keys: tuple[str, ...]
-    strength: str | None
-
-
-@dataclass
-class Searched:
-    made: SearchMade  # without its results
-    time: str
-    operator: str
-    faim: str | None
-    undone: bool
-    warnings: list[str]
-    listed: list[Listed]  # only of a subject's latest search
-
-
 @dataclass
 class Account:
     """All that is known of one subject."""
 
     subject: SubjectSearches
     searches: dict[int, Searched]  # by number
-    references: dict[str, QueryRecord]  # the pictures of the subject that may be shown, by key
+    references: dict[str, Reference]  # those that may be shown, by key
     verdicts: list[Verdict]
+    former: list[Former]
     sightings: list[Sighting]
     excluded: int  # sightings
     shared: set[str]  # the keys of crops that are possible or unsure for another subject too
     privacy: Privacy
     rankings: Rankings
+    masked: dict[str, int] = field(default_factory=dict)  # a number for each masked crop, as chains meet them
 
     @cached_property
     def numbers(self) -> dict[str, int]:
         """The number of each frame's sighting, by its key."""
         return {frame.key: sighting.number for sighting in self.sightings for frame in sighting.frames}
 
-    def search_warnings(self, number: int) -> list[str]:
-        """A search numbers its own pictures, which may not be as the report numbers the subject's."""
-        search = self.searches[number]
-        warnings = []
-        for warning in search.warnings:
-            place = re.match(r"Query picture( \d+)?:", warning)
-            reference = place and self.reference_number(search.made.images[int(place[1] or 1) - 1])
-            warnings.append(f"Search {number}: {warning}" + (f" (Reference {reference}.)" if reference else ""))
-        return warnings
+    def reference(self, record: QueryRecord | None) -> Reference | None:
+        return self.references.get(record.key) if record else None
 
-    def reference_number(self, record: QueryRecord | None) -> int | None:
-        return list(self.references).index(record.key) + 1 if record and record.key in self.references else None
+    def reference_words(self, reference: Reference) -> str:
+        """Its name, and what a reader must know before taking it for a known picture of the subject."""
+        remarks = [f"Reference {reference.number}"]
+        if numbers := sorted(self.numbers[key] for key in reference.frames if key in self.numbers):
+            remarks.append(f"taken from sighting {numbers[0]}")
+        elif reference.frames:
+            remarks.append("taken from the footage")
+        if reference.is_removed:
+            remarks.append("since removed")
+        return ", ".join(remarks)
+
+    def search_warnings(self, numbers: Iterable[int]) -> list[str]:
+        """Each once. A search numbers its own pictures, which may not be as the report numbers the subject's."""
+        given_by = defaultdict(list)
+        for number in sorted(set(numbers)):
+            for warning in self.searches[number].warnings:
+                place = re.match(r"Query picture( \d+)?:", warning)
+                reference = place and self.reference(self.searches[number].made.images[int(place[1] or 1) - 1])
+                given_by[warning + (f" (Reference {reference.number}.)" if reference else "")].append(str(number))
+        return [f"Search {', '.join(searches)}: {warning}" for warning, searches in given_by.items()]
 
 
 @dataclass
@@ -96,6 +91,8 @@ class Contents:
     warnings: list[str]  # about the whole case
     accounts: list[Account]
     erasures: list[log.Entry[Erasure]]
+    rewritten: dict[int, int | None]  # the log entries that they changed, each with its subject
+    clocks: dict[str, log.Entry[ClockSet]]  # each camera's last setting, by its name
     subject: int | None  # the only one that it is about
     shows_unmarked: bool
     time: str = field(default_factory=log.now)
@@ -119,30 +116,14 @@ def frames_of(db: Connection, verdict: Verdict) -> list[Crop]:
     return [known[key] for key in verdict.crops if key in known]
 
 
-def read_searches(db: Connection, subject: SubjectSearches, job: Job) -> dict[int, Searched]:
-    searches = {}
-    latest = subject.latest_search
-    for summary in subject.searches:
-        job.step("Gathering the report")
-        entry = log.Entry[SearchMade](log_rows.row(db, summary.entry))
-        made = replace(entry.event, results=(), settings=settings_now(db, entry))
-        warnings = list(search_warnings(entry.event))
-        results = with_splits(db, entry.event).results if summary == latest else ()
-        listed = [Listed(result.sighting, result.strength) for result in results]
-        searches[summary.id] = Searched(made, entry.time, entry.operator, entry.faim, summary.undone, warnings, listed)
-    return searches
-
-
-def pictures_of(*searches: Searched) -> dict[str, QueryRecord]:
-    return {record.key: record for search in searches for record in search.made.images if record}
-
-
 def read_accounts(db: Connection, wanted: int | None, shows_unmarked: bool, job: Job) -> list[Account]:
     """The other subjects are read too, to know whose people must not be shown."""
     subjects = list_subjects(db)
     searches = {subject.id: read_searches(db, subject, job) for subject in subjects}
     verdicts: dict[int, list[Verdict]] = defaultdict(list)
     for verdict in current_verdicts(db):
+        if verdict.verdict not in VERDICTS or verdict.search not in searches.get(verdict.subject, ()):
+            raise log.Entry(log_rows.row(db, verdict.entry)).damage()
         verdicts[verdict.subject].append(verdict)
 
     def people_of(subject: SubjectSearches) -> People:
@@ -158,13 +139,14 @@ def read_accounts(db: Connection, wanted: int | None, shows_unmarked: bool, job:
 
     def account(subject: SubjectSearches) -> Account:
         id = subject.id
-        standing = pictures_of(*(search for search in searches[id].values() if not search.undone))
-        references = {key: record for key, record in standing.items() if everyone.may_stand_for(id, key)}
+        marked_in = {verdict.search for verdict in verdicts[id] if verdict.verdict != "excluded"}
+        references = read_references(db, searches[id], marked_in, partial(everyone.may_stand_for, id))
         return Account(
             subject=subject,
             searches=searches[id],
             references=references,
             verdicts=verdicts[id],
+            former=former_verdicts(db, id, verdicts[id]),
             sightings=kept_sightings(db, verdicts[id]),
             excluded=len(excluded_sightings(verdicts[id])),
             shared=everyone.shared_by(id),
@@ -175,12 +157,21 @@ def read_accounts(db: Connection, wanted: int | None, shows_unmarked: bool, job:
     return [account(subject) for subject in subjects if wanted in (None, subject.id)]
 
 
+def clock_settings(db: Connection) -> dict[str, log.Entry[ClockSet]]:
+    cameras = Cameras(db)
+    last = {
+        entry.event.camera_id or cameras.first_named(entry.event.camera): entry for entry in log.entries(db, ClockSet)
+    }
+    return {cameras.names[id]: entry for id, entry in last.items() if id in cameras.names}
+
+
 def gather(case: CaseFolder, db: Connection, wanted: str | int | None, shows_unmarked: bool, job: Job) -> Contents:
     subject = None if wanted is None else find_subject(db, wanted).id
     accounts = read_accounts(db, subject, shows_unmarked, job)
     status = read_status(case, db)
     warnings = [f"The log does not verify: {problem}" for problem in record_problems(case, db)]
     last = state.read(db)
+    erasures = list(log.entries(db, Erasure))
     return Contents(
         name=case.about.get("name") or case.path.name,
         status=status,
@@ -188,7 +179,9 @@ def gather(case: CaseFolder, db: Connection, wanted: str | int | None, shows_unm
         head=last.head,
         warnings=[*warnings, *status.warnings, *([NOT_LOGGED] if case.read_only else [])],
         accounts=accounts,
-        erasures=list(log.entries(db, Erasure)),
+        erasures=erasures,
+        rewritten=rewritten_entries(db, erasures),
+        clocks=clock_settings(db),
         subject=subject,
         shows_unmarked=shows_unmarked,
     )

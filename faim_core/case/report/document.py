@@ -7,8 +7,9 @@ from faim_core.case.report.album import Album
 from faim_core.case.report.appendix import appendix_blocks, signatures
 from faim_core.case.report.blocks import Block, Document, Text, heading
 from faim_core.case.report.contents import Account, Contents
-from faim_core.case.report.evidence import Evidence, evidence_block, gather_evidence, original_warnings
+from faim_core.case.report.evidence import Evidence, gather_evidence, original_warnings
 from faim_core.case.report.phrases import moment, shortened
+from faim_core.case.report.sighting_page import evidence_block
 from faim_core.case.report.summary import CAUTION, case_facts, reference_strip, subjects_table, summary_blocks
 from faim_core.case.report.timeline import timeline_blocks
 from faim_core.case.store.sql import Connection
@@ -18,8 +19,10 @@ TITLE = "Report on reviewed sightings"
 HEADER_LENGTH = 40  # characters
 
 
-def findings(db: Connection, account: Account, everything: list[Evidence], album: Album, whose: str) -> list[Block]:
-    parts = summary_blocks(account, everything, album)
+def findings(
+    db: Connection, contents: Contents, account: Account, everything: list[Evidence], album: Album, whose: str
+) -> list[Block]:
+    parts = summary_blocks(contents, account, everything, album)
     if everything:
         parts += [*timeline_blocks(account.sightings), heading("The sightings", 2)]
         parts += [evidence_block(db, account, evidence, album, whose) for evidence in everything]
@@ -44,7 +47,7 @@ def compose(db: Connection, contents: Contents, analyst: str, job: Job) -> Docum
     """This adds to `contents.warnings` what it finds of the originals."""
     album = Album(db, job)
     accounts = contents.accounts
-    evidence = [gather_evidence(db, account, job) for account in accounts]
+    evidence = [gather_evidence(db, contents, account, job) for account in accounts]
     for account, everything in zip(accounts, evidence):
         whose = f" of {account.subject.label}" if len(accounts) > 1 else ""
         contents.warnings += [f"{warning}{whose}." for warning in original_warnings(everything)]
@@ -55,7 +58,7 @@ def compose(db: Connection, contents: Contents, analyst: str, job: Job) -> Docum
             whose = f" · {shortened(account.subject.label, HEADER_LENGTH)}"
             parts.append(heading(account.subject.label, 1, new_page=bool(everything) and account is not accounts[0]))
             parts.append(blocks.facts({"Reference pictures": reference_strip(account, album)}))
-        parts += findings(db, account, everything, album, whose)
+        parts += findings(db, contents, account, everything, album, whose)
     parts += [signatures(analyst), *appendix_blocks(contents, evidence)]
     case = " · ".join(shortened(text, HEADER_LENGTH) for text in (contents.name, contents.status.reference) if text)
     subject = shortened(accounts[0].subject.label, HEADER_LENGTH) if len(accounts) == 1 else "All subjects"

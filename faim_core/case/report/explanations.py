@@ -20,13 +20,18 @@ STRENGTHS = " ".join(f"{name.capitalize()}: {meaning.lower()}." for name, meanin
 GLOSSARY = {
     "Subject": "A person sought. The reference pictures show them, and a search's query is one or more of those.",
     "Crop, or frame": "A picture of one person, cut from a camera's image. The gallery is all the crops of a case.",
-    "Sighting": "The frames of one person passing one camera, as the software grouped them.",
+    "Sighting": "The frames of one person passing one camera, as the software grouped them, less any that a "
+    "reviewer split off.",
+    "Search": "One ranking of the gallery. Searches are numbered across the whole case. An aided one also used "
+    "sightings that reviewers had marked possible, so it is only as sound as those verdicts.",
     "Candidate": "A sighting that a search listed for review. Its rank is its place in that list.",
-    "Verdict": "One reviewer's opinion of whether a sighting shows the subject: possible, unsure or excluded.",
+    "Verdict": "One reviewer's opinion of whether a sighting shows the subject: possible, unsure or excluded. "
+    "Its account is the computer's user who entered it.",
     "Strength": f"How close FAIM found a candidate. {STRENGTHS}",
     "Chain": "Steps from a picture of the subject to a candidate. Each step compares either clothes or the body, and "
     "its number is their similarity, from 0 to 1. A direct comparison uses no chain.",
-    "Link": "A crop in the middle of a chain, also called an intermediary. It may show someone else.",
+    "Link": "A crop in the middle of a chain, also called an intermediary. It may show someone else. Masked "
+    "links with the same number are the same crop, which the command “faim results” shows to whoever holds the case.",
     "Route": "A kind of chain: A, B or C. One chain is shown for each: the strongest of those that pass through "
     "the fewest of the sighting's own frames, since those frames are no independent support.",
     "Feasibility": "How well all the chains of a route hold together, from 0 to 1. It is not a probability.",

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +16,7 @@ from faim_core.case.records import log
 from faim_core.case.records.base import Record
 from faim_core.case.records.events import Export
 from faim_core.case.records.subjects import checked_name
-from faim_core.case.report.contents import gather
+from faim_core.case.report.contents import Contents, gather
 from faim_core.case.report.leaving import check_place, log_export, until_unerased
 from faim_core.case.report.spreadsheet import write_csv
 from faim_core.case.store.sql import Connection
@@ -35,7 +37,7 @@ class Written(Record, frozen=True):
     sha256: str
     head: str  # of the log, as the report gives it
     logged: bool
-    warnings: tuple[str, ...]  # those about the whole case or the whole report, which the report gives too
+    warnings: tuple[str, ...]  # those that the report opens with, and then any for its writer alone
 
 
 @dataclass(frozen=True)
@@ -52,14 +54,35 @@ def format_of(out: Path) -> str:
     return out.suffix.lower().removeprefix(".")
 
 
-def check_destination(case: CaseFolder, db: Connection, out: Path) -> None:
-    """Only an unchanged report of this case is overwritten."""
+def check_destination(case: CaseFolder, db: Connection, out: Path) -> Export | None:
+    """Only an unchanged report of this case may be there already. Return its record."""
     if format_of(out) not in FORMATS:
         raise FaimError(f"{out} has no known ending. End it in .pdf, .html or .csv.")
     check_place(case, db, out)
-    earlier = {entry.event.report for entry in log.entries(db, Export) if entry.event.format in FORMATS}
-    if out.exists() and hash_file(str(out)) not in earlier:
-        raise FaimError(f"{out} already exists and is no report of this case. Choose another name.")
+    if not out.exists():
+        return None
+    sha256 = hash_file(str(out))
+    for entry in log.entries(db, Export, newest_first=True):
+        if entry.event.report == sha256 and entry.event.format in FORMATS:
+            return entry.event
+    raise FaimError(f"{out} already exists and is no report of this case. Choose another name.")
+
+
+def set_aside(out: Path) -> str:
+    """Keep a report that the new one is no later version of. Return a sentence that says where."""
+    names = (out.with_stem(f"{out.stem} (earlier {number})") for number in count(1))
+    kept = out.rename(next(name for name in names if not os.path.lexists(name)))
+    return f"The report that was there is not on the same subject, and has been kept as {kept}."
+
+
+def writers_notices(contents: Contents) -> Iterator[str]:
+    """What a report on one subject must not give away about another, but its writer should know."""
+    if contents.subject is None:
+        return
+    (account,) = contents.accounts
+    if shared := sorted({account.numbers[key] for key in account.shared if key in account.numbers}):
+        numbers = ", ".join(map(str, shared))
+        yield f"Sighting {numbers} is also marked for another subject. Only a report on all subjects says so."
 
 
 def lay_out(document: Document, format: str, order: Order, job: Job) -> tuple[bytes, list[str]]:
@@ -77,7 +100,7 @@ def write_once(case: CaseFolder, out: Path, order: Order, job: Job) -> Written:
     analyst = log.operator() if order.analyst is None else checked_name(order.analyst, "person")
     document = None
     with case.reading() as db:
-        check_destination(case, db, out)
+        earlier = check_destination(case, db, out)
         contents = gather(case, db, order.subject, order.show_intermediaries, job)
         if format_of(out) == "csv":
             data = write_csv(db, contents, job)
@@ -90,12 +113,15 @@ def write_once(case: CaseFolder, out: Path, order: Order, job: Job) -> Written:
         contents.warnings += added
     job.step("Writing the report")
     sha256 = hashlib.sha256(data).hexdigest()
+    notices = list(writers_notices(contents))
     with replacing(out) as file:
         file.write(data)
         file.flush()
         export = Export(sha256, format_of(out), not order.show_intermediaries, contents.subject)
         log_export(case, export, len(contents.erasures))
-    return Written(out, sha256, contents.head, not case.read_only, tuple(contents.warnings))
+        if earlier and earlier.subject != contents.subject:
+            notices.append(set_aside(out))
+    return Written(out, sha256, contents.head, not case.read_only, (*contents.warnings, *notices))
 
 
 def write_report(case: CaseFolder, given: PathLike, order: Order, job: Job) -> Written:

@@ -57,18 +57,20 @@ class Wanted:
     crop: Crop
     paths: list[str]  # where it may be
     warnings: list[str]
+    is_of_all: bool  # whether the export is of all subjects
 
     @property
     def name(self) -> str:
         """In the export. The frame's number keeps files of one name apart."""
         own = UNPORTABLE.sub("_", stored_path(str(self.crop.path)).name)[-LONGEST_NAME:].rstrip(". ")
         frame = self.sighting.frames.index(self.crop) + 1
-        return f"subject-{self.subject.id}/sighting-{self.sighting.number:03}/{frame:03}-{own}"
+        folder = f"subject-{self.subject.id}/" if self.is_of_all else ""
+        return f"{folder}sighting-{self.sighting.number:03}/{frame:03}-{own}"
 
 
 def list_wanted(db: Connection, subject: int | None) -> list[Wanted]:
     wanted = [
-        Wanted(each, sighting, crop, paths_for(db, crop), list(origin_warnings(db, crop)))
+        Wanted(each, sighting, crop, paths_for(db, crop), list(origin_warnings(db, crop)), subject is None)
         for each in list_subjects(db)
         if subject in (None, each.id)
         for sighting in kept_sightings(db, current_verdicts(db, each.id))

@@ -31,10 +31,10 @@ def clock_words(crop: Crop) -> str:
     if not crop.camera_time:
         return ""
     offset = crop.clock.offset
-    correction = "No offset is set."
+    correction = "It has not been corrected."
     if offset:
-        correction = f"It was set as {clock_error(offset)} (offset {offset:+} s)."
-    zone = f" Its zone is set as {crop.clock.zone}." if crop.clock.zone else ""
+        correction = f"A user recorded that it ran {clock_error(offset)} (offset {offset:+} s)."
+    zone = f" Its zone is recorded as {crop.clock.zone}." if crop.clock.zone else ""
     return f"It showed {moment(crop.camera_time)}. {correction}{zone}"
 
 

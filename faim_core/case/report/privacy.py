@@ -30,7 +30,7 @@ class Privacy:
     shown: set[str]
     excluded: set[str]  # for this subject
     known: set[str]  # all that have a verdict or were searched with, for any subject
-    foreign: set[str]  # those that belong to subjects outside the report
+    is_of_all: bool  # whether the report is on all subjects
     shows_unmarked: bool
 
     def shows(self, db: Connection, crop: Crop) -> bool:
@@ -43,8 +43,11 @@ class Privacy:
         return self.known.isdisjoint(frames - self.shown)
 
     def may_name(self, key: str) -> bool:
-        """In a CSV report, which keeps a record of this subject's excluded people too."""
-        return key not in self.foreign or key in self.shown or key in self.excluded
+        """In a CSV report, which keeps a record of this subject's excluded people too.
+
+        One on a single subject names nobody else, so that another subject's people look like any bystander.
+        """
+        return self.is_of_all or key in self.shown or key in self.excluded
 
 
 class Everyone:
@@ -52,6 +55,7 @@ class Everyone:
 
     def __init__(self, people: dict[int, People], wanted: int | None) -> None:
         self.people = people
+        self.is_of_all = wanted is None
         self.claimed = set().union(*(each.own for each in people.values()))
         self.reported = self.claimed if wanted is None else people[wanted].own
         self.known = set().union(*(each.kept | each.excluded | each.earlier_pictures for each in people.values()))
@@ -69,4 +73,4 @@ class Everyone:
     def privacy_of(self, subject: int, references: set[str], shows_unmarked: bool) -> Privacy:
         excluded = self.people[subject].excluded
         shown = (self.reported | references) - excluded
-        return Privacy(shown, excluded, self.known, self.claimed - self.reported, shows_unmarked)
+        return Privacy(shown, excluded, self.known, self.is_of_all, shows_unmarked)

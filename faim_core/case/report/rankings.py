@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from faim_core.case.records.events import SearchMade
 from faim_core.case.records.pages import listing_of
@@ -22,11 +23,19 @@ CIRCULAR = "The search started from a frame of this very sighting, so its rank i
 class Ranked:
     search: int
     result: Result  # as it was logged
+    entry: int | None  # of the page that listed it, unless the search's own entry did
     within: Filter  # the limits inside which its rank counts
     is_circular: bool  # the search started from a frame of this very sighting, so it was bound to rank well
+    aids: int  # how many sightings that were marked possible the search also used
+    split_off: int  # frames that were listed with it, and that a reviewer has split off
 
 
-def find_ranked(made: SearchMade, keys: set[str]) -> Ranked | None:
+class Rating(NamedTuple):
+    ranked: Ranked | None  # None if it went with an erasure
+    unaided: Ranked | None = None  # if marked sightings aided that search: the last one before it that had none
+
+
+def find_ranked(made: SearchMade, keys: set[str], page: int | None = None) -> Ranked | None:
     """The result that was ranked by one of those frames, or else one that holds some of them."""
     holding = [result for result in made.results if not keys.isdisjoint(result.sighting)]
     if not holding:
@@ -34,7 +43,14 @@ def find_ranked(made: SearchMade, keys: set[str]) -> Ranked | None:
     result = min(holding, key=lambda result: result.crop not in keys or bool(result.split_from))
     starts = {*made.guidance.references, *(record.key for record in made.images if record)}
     is_circular = result.of_query or not starts.isdisjoint({*keys, *result.sighting})
-    return Ranked(made.search, result, made.settings.only, is_circular)
+    split_off = sum(len(part.sighting) for part in made.results if part.split_from == result.crop)
+    return Ranked(made.search, result, page, made.settings.only, is_circular, len(made.guidance.references), split_off)
+
+
+def wants_earlier(rating: Rating, search: int) -> bool:
+    """Whether that search came before the rating's, and might give what the rating lacks."""
+    ranked = rating.ranked
+    return bool(ranked and search < ranked.search and (ranked.is_circular or (ranked.aids and not rating.unaided)))
 
 
 class Rankings:
@@ -50,27 +66,28 @@ class Rankings:
         for (search, page), given in by_listing.items():
             job.step("Gathering the report")
             made = listing_of(db, search, page)
-            self.by_entry |= {verdict.entry: find_ranked(made, set(verdict.crops)) for verdict in given}
+            self.by_entry |= {verdict.entry: find_ranked(made, set(verdict.crops), page) for verdict in given}
 
     def of_verdict(self, verdict: Verdict) -> Ranked | None:
         """In the search where it was given. None if that result went with an erasure."""
         return self.by_entry[verdict.entry]
 
-    def of_sightings(self, sightings: list[Sighting]) -> dict[int, Ranked | None]:
+    def of_sightings(self, sightings: list[Sighting]) -> dict[int, Rating]:
         """By sighting number: where it was marked, unless that search was circular and an earlier one was not."""
-        chosen = {}
-        circular = {}
+        ratings = {}
         for sighting in sightings:
             found = filter(None, (self.of_verdict(each) for each in sighting.verdicts if each.verdict != "excluded"))
-            ranked = chosen[sighting.number] = min(found, key=lambda each: each.is_circular, default=None)
-            if ranked and ranked.is_circular:
-                circular[sighting.number] = (sighting.keys, ranked.search)
+            ratings[sighting.number] = Rating(min(found, key=lambda each: each.is_circular, default=None))
         for search in reversed(self.standing):
-            pending = {number: keys for number, (keys, marked_in) in circular.items() if search < marked_in}
+            pending = [sighting for sighting in sightings if wants_earlier(ratings[sighting.number], search)]
             made = listing_of(self.db, search) if pending else None
-            for number, keys in pending.items():
-                earlier = made and find_ranked(made, keys)
-                if earlier and not earlier.is_circular:
-                    chosen[number] = earlier
-                    del circular[number]
-        return chosen
+            for sighting in pending:
+                earlier = made and find_ranked(made, sighting.keys)
+                ranked = ratings[sighting.number].ranked
+                if not (earlier and ranked) or earlier.is_circular:
+                    continue
+                if ranked.is_circular:
+                    ratings[sighting.number] = Rating(earlier)
+                elif not earlier.aids:
+                    ratings[sighting.number] = Rating(ranked, earlier)
+        return ratings

@@ -10,9 +10,10 @@ from faim_core.case.records.crops import Crop
 from faim_core.case.records.erased import GONE
 from faim_core.case.records.results import QueryRecord, Result
 from faim_core.case.records.verdicts import Verdict
-from faim_core.case.report.contents import Account, Contents, Searched, frame_warnings, frames_of
+from faim_core.case.report.contents import Account, Contents, frame_warnings, frames_of
 from faim_core.case.report.privacy import Privacy
 from faim_core.case.report.rankings import CIRCULAR
+from faim_core.case.report.searched import Searched
 from faim_core.case.search.saved import known_crops
 from faim_core.case.store.sql import Connection
 from faim_core.jobs import Job
@@ -79,7 +80,6 @@ def search_cells(contents: Contents, account: Account, search: Searched) -> Cell
 
 
 def link_name(db: Connection, privacy: Privacy, link: Crop) -> str:
-    """The key of an unmarked link lets an expert look it up in the case."""
     if link.key in privacy.excluded or privacy.shows(db, link):
         return str(link.path)
     return f"{MASKED} {link.key}" if privacy.may_name(link.key) else MASKED

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from datetime import datetime
+
 from faim_core.case.report import blocks
 from faim_core.case.report.album import Album, Room
 from faim_core.case.report.blocks import Block, Stack, Table, Text
 from faim_core.case.report.contents import Account, Contents
 from faim_core.case.report.evidence import Evidence
+from faim_core.case.report.explanations import STRENGTHS
 from faim_core.case.report.phrases import moment, standing_words, tally
+from faim_core.case.report.references import Reference
 from faim_core.text import counted
 
 REFERENCE = Room(30, 36)
@@ -16,8 +21,10 @@ MOST_REFERENCES = 12  # that are pictured here
 CAUTION = (
     "These are candidates that software proposed and a person reviewed. A verdict is a reviewer's opinion: "
     "neither it nor any figure here establishes who someone is, or gives a probability of that. "
-    "The appendix says what the method cannot show."
+    "Across a change of clothes the software is often wrong. The appendix gives its measured results and its limits."
 )
+ZONES_ASSUMED = "Some times have a zone and some have none, so the order of sightings across cameras is assumed."
+REWRITTEN = "An erasure has removed part of this subject's record, so verdicts, notes, chains and counts may lack it."
 NOTHING_KEPT = "No sighting is marked possible or unsure. That does not show that the person was absent."
 
 
@@ -33,15 +40,19 @@ def case_facts(contents: Contents, analyst: str) -> dict[str, str | Block]:
     }
 
 
+def current_references(account: Account) -> list[Reference]:
+    return [reference for reference in account.references.values() if not reference.is_removed]
+
+
 def reference_strip(account: Account, album: Album) -> Block:
-    records = list(account.references.values())
-    if not records:
+    references = current_references(account)
+    if not references:
         return Text("None can be shown. The list of searches says why.")
     figures = [
-        album.copy(record, REFERENCE).figure(REFERENCE, "Query", f"Reference {number}", least_width=15)
-        for number, record in enumerate(records[:MOST_REFERENCES], 1)
+        album.copy(each.record, REFERENCE).figure(REFERENCE, "Query", account.reference_words(each), least_width=18)
+        for each in references[:MOST_REFERENCES]
     ]
-    more = len(records) - len(figures)
+    more = len(references) - len(figures)
     return Stack([blocks.strip(figures), *([Text(f"The appendix names {more:,} more.", "small")] if more else [])])
 
 
@@ -64,25 +75,43 @@ def with_strong(strengths: list[str | None]) -> str:
     return f" FAIM had rated {strong:,} of those strong." if strong else ""
 
 
-def review_lines(account: Account) -> list[str]:
-    """What was set aside or left unseen, which bears on the weight of the rest."""
-    lines = []
+def review_lines(account: Account) -> Iterator[str]:
+    """What was set aside, left unseen or taken back, which bears on the weight of the rest."""
     if account.excluded:
         ranked = [account.rankings.of_verdict(verdict) for verdict in account.verdicts]
-        results = {each.result.crop: each.result for each in ranked if each}
-        strong = with_strong([results[key].strength for key in account.privacy.excluded & results.keys()])
+        strengths = {each.result.crop: each.result.strength for each in ranked if each and not each.is_circular}
+        strong = with_strong([strengths[key] for key in account.privacy.excluded & strengths.keys()])
+        save = " except as a reference picture" if excluded_references(account) else ""
         excluded = counted(account.excluded, "sighting")
-        lines.append(f"Excluded by every reviewer, and neither pictured nor named here: {excluded}.{strong}")
+        yield f"Excluded by every reviewer, and neither pictured nor named here{save}: {excluded}.{strong}"
     marked = {key for verdict in account.verdicts for key in verdict.crops}
     latest = account.searches[account.subject.latest_search.id].listed
     if unseen := [each.strength for each in latest if marked.isdisjoint(each.keys)]:
-        listed = counted(len(latest), "candidate")
-        lines.append(f"Without a verdict: {len(unseen):,} of the {listed} of the last search.{with_strong(unseen)}")
-    return lines
+        yield f"Without a verdict: {counted(len(unseen), 'candidate')} of the last search.{with_strong(unseen)}"
+    if account.former:
+        yield f"Since changed, withdrawn or undone, and kept in the log: {counted(len(account.former), 'verdict')}."
+
+
+def excluded_references(account: Account) -> list[Reference]:
+    return [reference for reference in account.references.values() if reference.frames & account.privacy.excluded]
+
+
+def subject_warnings(contents: Contents, account: Account, everything: list[Evidence]) -> Iterator[str]:
+    """Of searches, only those that the sightings rest on. The appendix has the others'."""
+    searches = {number for evidence in everything for number in evidence.searches}
+    yield from account.search_warnings(searches or [account.subject.latest_search.id])
+    for reference in excluded_references(account):
+        yield f"Reference {reference.number} was taken from a sighting with frames that every reviewer excluded."
+    times = [datetime.fromisoformat(sighting.crop.time) for sighting in account.sightings if sighting.crop.time]
+    if len({time.tzinfo is None for time in times}) > 1:
+        yield ZONES_ASSUMED
+    if account.subject.id in contents.rewritten.values():
+        yield REWRITTEN
 
 
 def sighting_row(evidence: Evidence, album: Album) -> list[Block]:
     sighting = evidence.sighting
+    strength = evidence.result.standing if evidence.result else ""
     verdict = [Text(standing_words(sighting), sighting.standing)]
     if sighting.standing == "disputed":
         verdict.append(Text(", ".join(dict.fromkeys(each.verdict for each in sighting.verdicts)), "small"))
@@ -94,19 +123,23 @@ def sighting_row(evidence: Evidence, album: Album) -> list[Block]:
         Text(moment(sighting.crop.time)),
         Text(sighting.crop.camera or "unknown"),
         Text(f"{len(sighting.frames):,}"),
-        Text((evidence.result and evidence.result.standing) or "Not rated"),
+        Text(
+            f"{strength}, aided" if strength and evidence.ranked and evidence.ranked.aids else strength or "Not rated"
+        ),
         Stack(verdict),
     ]
 
 
-def summary_blocks(account: Account, everything: list[Evidence], album: Album) -> list[Block]:
+def summary_blocks(contents: Contents, account: Account, everything: list[Evidence], album: Album) -> list[Block]:
     summary: list[Block] = [blocks.heading("Summary", 2), Text(found_words(account))]
-    summary += [Text(" ".join(lines))] if (lines := review_lines(account)) else []
-    summary += blocks.warnings(account.search_warnings(account.subject.latest_search.id))
+    if review := " ".join(review_lines(account)):
+        summary.append(Text(review))
+    summary += blocks.warnings(list(subject_warnings(contents, account, everything)))
     if everything:
         titles = [Text(title, "quiet") for title in ("No.", "", "Time", "Camera", "Frames", "Strength", "Verdict")]
         rows = [sighting_row(evidence, album) for evidence in everything]
         summary.append(Table([0.05, 0.07, 0.25, 0.22, 0.08, 0.14, 0.19], rows, titles, centred=True))
+        summary.append(Text(f"Strength is the software's rating. {STRENGTHS}", "small"))
     return summary
 
 
@@ -114,8 +147,8 @@ def subjects_table(contents: Contents, album: Album) -> Block:
     """For a report on several."""
     rows = []
     for account in contents.accounts:
-        record = next(iter(account.references.values()), None)
-        picture = album.copy(record, ICON).fitted(ICON, "Reference") if record else Text("")
+        references = current_references(account)
+        picture = album.copy(references[0].record, ICON).fitted(ICON, "Reference") if references else Text("")
         name = Text(account.subject.label, "strong")
         rows.append([picture, name, Text(tally(account.sightings) or "None"), Text(f"{account.excluded:,}")])
     titles = [Text(title, "quiet") for title in ("", "Subject", "Sightings presented", "Excluded")]
