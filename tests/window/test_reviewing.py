@@ -68,6 +68,7 @@ def test_arrows_and_letters_both_go_on_working_after_any_control_is_used(user, s
         lambda: user.click(searched.panel.controls.closer),
         lambda: user.click(searched.panel.controls.brightness),
         lambda: user.click_item(comparison.frames, 0),
+        lambda: [user.click(comparison.all_frames), QTest.keyClick(user.dialog(), Key.Key_Escape)],
         lambda: user.click(searched.panel.review.buttons["unsure"]),
         lambda: user.select(results.order, "By time"),
         lambda: user.select(results.order, "Best first"),
