@@ -40,6 +40,8 @@ def status_lines(status: Status) -> Iterator[str]:
     yield from skipped_lines(status)
     for path in status.whole_frames:
         yield f"Indexed, but it looks like a whole frame and not a crop: {path}"
+    for path in status.blank:
+        yield f"Indexed, but it is all one colour, so no one can be found in it: {path}"
     for file in status.partly_read:
         yield f"Indexed in part, {file.path}: {file.reason}"
     for path in status.replaced:
@@ -64,4 +66,5 @@ def preview_lines(seen: Preview) -> Iterator[str]:
     for reason, count in seen.left_out_reasons.items():
         yield f"{counted(count, 'file')} {reason}"
     yield from table_lines(seen)
+    yield from seen.warnings
     yield "Nothing was indexed."

@@ -13,7 +13,8 @@ from faim_core.intake.stamps import YEAR, blanked, find_stamps
 CAMERA_WORD = r"(?:cam(?:era|éra)?|kamera|cámara)"
 # A number that goes on with a dot or in hexadecimal is an address, and one with an x or a unit a size or a rate.
 NUMBER = r"[-_ ]?#?(?P<number>\d{1,5})(?![a-f]*\d|\.\d+\.\d|x\d|[pk]\b|[pk]_|fps|mp)"
-CAMERA = re.compile(rf"(?<![a-z]){CAMERA_WORD}{NUMBER}", re.IGNORECASE)
+SUBNUMBER = r"(?:[-.]\d\d?(?=$|[_ ]))?"  # as in Camera 1.2, the second on the first floor
+CAMERA = re.compile(rf"(?<![a-z]){CAMERA_WORD}{NUMBER}{SUBNUMBER}", re.IGNORECASE)
 CHANNEL = re.compile(rf"(?<![a-z\d])ch(?:annel)?{NUMBER}(?![a-z])", re.IGNORECASE)
 NAMED_CAMERA = re.compile(rf"[^\W\d_][^\d]*?[-_ ]{CAMERA_WORD}(?=[-_. ]*$)", re.IGNORECASE)
 ADDRESS = re.compile(
@@ -30,13 +31,16 @@ COMMON_WORDS = """
     snapshots screenshot capture captures crop crops cropped bbox box det detection detections
     vid video videos clip clips mov mvi dsc dscn dji gopr pxl dav
     record recording recordings rec event events alert alerts alarm motion main sub new stored
-    person persons people pedestrian p pid id obj object track tracks tracklet subject suspect
+    person persons people pedestrian p pid id obj object track tracks tracklet subject subjects suspect suspects
     run runs exp predict detect out output outputs result results train val test query gallery batch part copy of
     day days week month hour d w t h am pm morning afternoon evening night today yesterday
     mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday
 """
 COMMON = re.compile(rf"(?:{'|'.join(COMMON_WORDS.split())}|{MONTH})?\d*|\d+(?:st|nd|rd|th|am|pm|h)")
 WORD_BREAK = re.compile(r"[\W_]+")
+ADDED_IN_FRONT = re.compile(
+    r"^(?:(?:\d{4,}|(?:crop|person|track|id|det|thumb|suspect)(?:[-_ ]?\d+)?)[-_ ]+(?=\D))+", re.I
+)
 RANDOM_ID = re.compile(r"(?<![\da-z])(?=[a-f]*\d)[\da-f]{6,}(?![\da-z])", re.IGNORECASE)
 EDGES = "-_.,@ ()[]"
 
@@ -80,10 +84,11 @@ def named_before_stamp(name: str) -> str | None:
     return found[0] if found else None
 
 
-def qualifier(found: re.Match[str], is_file: bool) -> str:
+def qualifier(found: re.Match[str], name: str, is_file: bool) -> str:
     """The words beside a camera's number, as in north_cam1. In a file's name, those after it are the file's own."""
+    addresses = ADDRESS.findall(name)
     beside = RANDOM_ID.sub("", found.string[: found.start()]) if is_file else found.re.sub(" ", found.string)
-    return " ".join(word for word in WORD_BREAK.split(beside) if says_where(word))
+    return " ".join([*addresses, *filter(says_where, WORD_BREAK.split(beside))])
 
 
 @lru_cache(4096)
@@ -93,7 +98,7 @@ def site_name(site: Site, depth: int) -> str:
     A day's folders name none. A plain number can be a branch's if it holds the camera's folder, and is a track's if it
     holds the files.
     """
-    if len(site.folders) < depth:
+    if site.folders and len(site.folders) < depth:
         return ""
     places = []
     is_dated = False

@@ -13,10 +13,10 @@ import numpy as np
 from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
-from faim_core.intake.discovery import UnreadableImageError, read_bytes
+from faim_core.intake.discovery import BLANK, UnreadableImageError, read_bytes
 from faim_core.intake.instants import instant
 from faim_core.intake.labels import is_given
-from faim_core.intake.levels import as_rgb, ends_in_filler
+from faim_core.intake.levels import as_rgb, ends_in_filler, is_blank
 from faim_core.intake.origin import Origin
 
 MAX_PIXELS = 50_000_000
@@ -107,7 +107,8 @@ def decoded(image: ImageFile.ImageFile) -> Decoded:
     if is_jpeg and ends_in_filler(image):
         raise UnreadableImageError("truncated JPEG: its lower part is missing")
     has_more = not is_jpeg and getattr(image, "is_animated", False)
-    return Decoded(as_rgb(upright(image), had_16_bits), exif_origin(image), FIRST_PAGE_ONLY if has_more else None)
+    pixels = as_rgb(upright(image), had_16_bits)
+    return Decoded(pixels, exif_origin(image), FIRST_PAGE_ONLY if has_more else BLANK if is_blank(pixels) else None)
 
 
 def upright(image: Image.Image) -> Image.Image:

@@ -18,6 +18,7 @@ from faim_core.parallel import ahead, chunks
 MAX_BYTES = 100_000_000  # of a file that is read whole
 BLOCK = 1 << 20  # bytes that are hashed at a time
 HASH_BATCH = 256
+BLANK = "it is all one colour"  # a remark on a picture that is indexed all the same
 LEAVES_SOURCE = "a link that leads out of the folder; add its target as a source if it belongs to the case"
 
 

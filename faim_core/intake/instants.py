@@ -10,8 +10,8 @@ MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", 
 MONTH = rf"(?:{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 
 # The halves of the day on a 12-hour clock, as systems in several languages write them.
-MORNING = r"a\.?\s?m\.?|vorm\.?|π\.μ\.?|ÖÖ|ص|上午|午前|오전"
-AFTERNOON = r"p\.?\s?m\.?|nachm\.?|μ\.μ\.?|ÖS|م|下午|午後|오후"
+MORNING = r"a\.?\s?m\.?|vorm\.?|in the morning|π\.?μ\.?|fm\b|ÖÖ|ص|上午|午前|오전"
+AFTERNOON = r"p\.?\s?m\.?|nachm\.?|in the afternoon|in the evening|μ\.?μ\.?|em\b|ÖS|م|下午|午後|오후"
 HALF_OF_DAY = f"{MORNING}|{AFTERNOON}"
 
 # Hours east of Greenwich. None marks an abbreviation that is in wide use for several zones.

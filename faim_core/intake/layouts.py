@@ -31,10 +31,22 @@ HOUR = r"(?P<H>\d\d)"
 MINUTE = r"(?P<M>\d\d)"
 SECOND = r"(?P<S>\d\d)"
 MORE = "(?:[-_ ~(][^/]*)?"  # that a copy or a crop adds to the name of its still
+NOT_THAT_DAY = "(?!(?P=d).(?P=m).(?P=y)|(?P=m).(?P=d).(?P=y)|(?P=y).(?P=m).(?P=d))"  # as 02-03-26 is, in 2026-03-02
+CLOCK = r"\d\d[-_.:h]?\d\d[-_.:m]?\d\d"
+IN_VIDEO = r"(?:frame|frm|scene|still|exported)[-_ ]?(?:at[-_ ])?\d|f\d+(?![a-z\d])|moment|t=\d|\d+-\d\d screenshot"
 PERSON = "(?:person|people|pedestrian)"
 DAHUA = rf"{DAY}/(?:pic_|video_)?(?P<channel>\d{{1,3}})"
 ZONEMINDER_FRAME = r"(?:\d+-(?:capture|analyse)|snapshot|alarm)"
 VIDEO_ENDINGS = "mp4|mkv|avi|mov|dav|m4v|wmv|asf|webm|mts|ts|flv|mpe?g|h?26[45]|bvr"
+
+# What copying adds to a name. Its times are those of the copy.
+ADDED_BY_COPYING = re.compile(
+    r"\.sync-conflict-\d{8}-\d{6}(?:-\w{7})?$|~\d{8}-\d{6}$"  # Syncthing
+    r"| \([^()]*conflicted copy[^()]*\)|_conflict-\d{8}-\d{6}"  # Dropbox and Nextcloud
+    r"| \(\d{4}(?:_\d\d){2} \d\d(?:_\d\d){2} UTC\)$"  # Windows File History
+    r"|^\.(?:pending|trashed)-\d+-|^Copy of ",  # Android and Google Drive
+    re.IGNORECASE,
+)
 
 LAYOUTS = (
     # Trackers and detectors. A time in a video's name is when the video began, not when the crop was seen.
@@ -52,7 +64,15 @@ LAYOUTS = (
     # Frames that were saved from a video, at the time of saving or under the video's name.
     Layout("VLC", rf"{ANY}vlcsnap{ANY}", "", Timing.NONE),
     Layout("MPC-HC and ffmpeg", rf"{ANY}[._](?:{VIDEO_ENDINGS})[-_. ]{ANY}\d{ANY}", "", Timing.NONE),
-    Layout("ffmpeg", rf"{ANY}\d{{2}}[a-z]{{0,4}}[-_. ]+(?:frame|frm|f)[-_ ]?\d+(?:[-_ ]{ANY})?", "", Timing.NONE),
+    Layout(
+        "ffmpeg and video editors",
+        rf"{ANY}{CLOCK}[a-z]{{0,4}}[-_. ](?:{ANY}[-_. ])?(?:{IN_VIDEO}){ANY}",
+        "",
+        Timing.NONE,
+    ),
+    # These give the time of a download, or one whose zone is in doubt. EXIF has the picture's own.
+    Layout("Facebook", rf"(?:FB_IMG|received)_\d+{MORE}", "", Timing.NONE),
+    Layout("OneDrive", rf"\d{{8}}_\d{{9}}_iOS{MORE}", "", Timing.NONE),
     # Recorders
     Layout("Hikvision", rf"(?P<name>[^/]+?_\d\d\d?)_\d{{17}}{MORE}", "{name}"),
     Layout("Hikvision recorder", rf"(?P<channel>(?-i:[AD])\d\d)_\d{{14}}{MORE}", "{channel}"),
@@ -78,10 +98,11 @@ LAYOUTS = (
     ),
     Layout("Synology", rf"{NAME}-\d{{8}}-\d{{6}}-\d{{10}}(?:\d{{3}})?{MORE}", "{name}"),
     Layout("Motion", rf"(?P<Y>20\d\d)(?P<m>\d\d)(?P<d>\d\d)/{HOUR}{MINUTE}{SECOND}-\d\d", "", Timing.GROUPS),
-    Layout("motionEye", rf"{DAY}/{HOUR}[-.:]{MINUTE}[-.:]{SECOND}(?:-\d\d)?", "", Timing.GROUPS),
+    Layout("motionEye, with frames", rf"{DAY}/{HOUR}-{MINUTE}-{SECOND}-\d\d", "", Timing.GROUPS),
     Layout(
-        "Scripts, by the day",
-        rf"(?P<Y>20\d\d)[-_/]?(?P<m>\d\d)[-_/]?(?P<d>\d\d)/(?:(?![ap]m/)[^/]+/)?{HOUR}[-.:]{MINUTE}[-.:]{SECOND}",
+        "motionEye",
+        r"(?P<Y>20(?P<y>\d\d))[-_/]?(?P<m>\d\d)[-_/]?(?P<d>\d\d)/(?:(?![ap]m/)[^/]+/)?(?:[^/\d]{3,}\d{0,2}[_ ])?"
+        rf"{NOT_THAT_DAY}{HOUR}[-.:]{MINUTE}[-.:]{SECOND}(?:_(?:person|crop|track|id)_?\d+)*",
         "",
         Timing.GROUPS,
     ),
@@ -108,7 +129,7 @@ LAYOUTS = (
     ),
     Layout("Google Pixel", rf"{ANY}PXL_\d{{8}}_\d{{9}}{ANY}", is_utc=True),
     # Benchmarks
-    Layout("LTCC, Market-1501, DeepChange", rf"p?-?\d+_(?:\d+_)?c0*(?P<n>\d+)[s_]{ANY}", "cam{n}", is_one_site=True),
+    Layout("LTCC, Market-1501, DeepChange", rf"p?-?\d+_(?:\d+_)?c0*(?P<n>\d+)[s_]\d{ANY}", "cam{n}", is_one_site=True),
     Layout("VC-Clothes", r"(?!(?:19|20)\d\d-)\d{4,5}-0?(?P<n>\d{1,3})-\d\d-\d\d", "cam{n}", is_one_site=True),
     Layout("PRCC", r"(?P<letter>(?-i:[ABC]))(?:_|/\d+/)cropped_rgb\d+", "{letter}", is_one_site=True),
 )

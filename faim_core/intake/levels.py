@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from faim_core.intake.discovery import UnreadableImageError
 
@@ -11,8 +11,10 @@ OUTLIERS = 0.5  # per cent of the pixels at either end: a sensor's dead pixels, 
 SAMPLE = 250_000  # pixels from which the levels are taken
 FULL_SCALES = (2**8, 2**10, 2**12, 2**14, 2**16)
 FEWEST_LEVELS = 8
-DIM = 64  # the brightest level of 14 bits or fewer, once 16 are cut to 8
+DIM = 64  # the levels of 14 bits or fewer, once 16 are cut to 8
 MID_GREY = 128
+STRAY_SHARE = 0.005  # of the pixels, which is too few to be a picture
+BLANK_LEVELS = 3
 
 
 def levels_of(values: np.ndarray) -> tuple[float, float]:
@@ -40,29 +42,28 @@ def as_8_bits(values: np.ndarray) -> Image.Image:
         return Image.fromarray(np.nan_to_num(scaled, copy=False).clip(0, 255, out=scaled).astype(np.uint8))
 
 
-def brightened(values: np.ndarray) -> np.ndarray:
-    """Of 16-bit colour Pillow keeps the upper 8 bits, which a sensor of fewer bits leaves nearly empty."""
-    brightest = int(values.max())
-    if brightest < FEWEST_LEVELS:
-        raise UnreadableImageError("16-bit colour that is too dark to be read; save it with 8 bits")
-    return values << np.uint8(8 - brightest.bit_length())
+def stretched(values: np.ndarray) -> np.ndarray:
+    """Of 16-bit colour Pillow keeps the upper 8 bits, which a sensor of fewer bits or a narrow range barely uses."""
+    if np.ptp(values) < FEWEST_LEVELS:
+        raise UnreadableImageError("16-bit colour that is too dark or too flat to be read; save it with 8 bits")
+    return np.asarray(ImageOps.autocontrast(Image.fromarray(values), preserve_tone=True))
 
 
 def on_grey(image: Image.Image) -> Image.Image:
-    """Many programs leave the fourth byte at 0, or put a mask of 0 and 1 there. The most opaque pixel is opaque."""
+    """Many programs leave the fourth byte at 0, or put a mask of 0 and 1 there. The most opaque pixels are opaque."""
     image = image.convert("RGBA")
     alpha = image.getchannel("A")
-    most = int(np.asarray(alpha).max())
+    most = int(np.quantile(np.asarray(alpha), 1 - STRAY_SHARE))
     if most < 255:
-        image.putalpha(alpha.point(lambda level: level * 255 // most if most else 255))
+        image.putalpha(alpha.point(lambda level: min(level * 255 // most, 255) if most else 255))
     return Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image)
 
 
 def as_rgb(image: Image.Image, had_16_bits: bool) -> np.ndarray:
     if image.mode.startswith(("I", "F")):  # Pillow would clip these
         return np.asarray(as_8_bits(np.asarray(image)).convert("RGB"))
-    if had_16_bits and (colours := np.asarray(image.convert("RGB"))).max() < DIM:
-        return brightened(colours)
+    if had_16_bits and np.ptp(colours := np.asarray(image.convert("RGB"))) < DIM:
+        return stretched(colours)
     return np.asarray((on_grey(image) if image.has_transparency_data else image).convert("RGB"))
 
 
@@ -71,4 +72,9 @@ def ends_in_filler(image: Image.Image) -> bool:
     if image.getpixel((image.width - 1, image.height - 1)) not in (MID_GREY, (MID_GREY,) * 3):
         return False
     is_filler = (np.atleast_3d(np.asarray(image)) == MID_GREY).all(axis=2)
-    return bool(is_filler[-max(image.height // 4, 1) :].all() and is_filler[0].mean() < 0.5)
+    return bool(is_filler[-max(image.height // 4, 1) :].all() and not is_filler[0, 0])
+
+
+def is_blank(pixels: np.ndarray) -> bool:
+    """A few pixels settle it for nearly every picture."""
+    return all(np.ptp(sample, axis=(0, 1)).max() <= BLANK_LEVELS for sample in (pixels[::16, ::16], pixels))

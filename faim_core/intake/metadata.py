@@ -10,21 +10,25 @@ from faim_core.errors import FaimError
 from faim_core.intake.instants import has_zone
 from faim_core.intake.labels import LONGEST_LABEL, folded, is_given, label
 from faim_core.intake.listed_paths import Finder
-from faim_core.intake.origin import Origin, track_in
+from faim_core.intake.origin import Origin, Site, track_in
 from faim_core.intake.table import CAMERA_HEADINGS, PATH_HEADINGS, Table, plain
 from faim_core.intake.times import in_zone, read_times
 
 HEADINGS = {
     "path": PATH_HEADINGS,
     "camera": CAMERA_HEADINGS,
-    "time": """time datetime timestamp time_utc datetime_utc timestamp_utc utc_time utc_timestamp utc local_time
-        capture_time captured_at captured taken_at taken date_taken datetime_original recorded_at event_time
-        epoch epoch_time epoch_seconds epoch_ms unix_time unix_timestamp unix timestamp_ms timestamp_s time_ms ts""",
+    "time": """time datetime timestamp time_utc datetime_utc timestamp_utc utc_time utc_timestamp utc time_gmt
+        local_time time_local capture_time captured_at captured taken_at taken date_taken datetime_original
+        recorded_at event_time epoch epoch_time epoch_seconds epoch_ms unix_time unix_timestamp unix
+        timestamp_ms timestamp_s time_ms ts""",
     "date": "date day",
+    "half": "am_pm meridiem",
+    "site": "site recorder nvr dvr",
     "zone": "time_zone zone tz utc_offset",
     "track": "track track_id tracker_id tracking_id track_no track_number tracklet tracklet_id tid object_id",
 }
-NO_DATE = ("0001-01-01", "1753-01-01", "9999-12-31")  # what .NET and SQL Server write for none
+NO_DATE = ("0001-01-01", "1753-01-01", "9999-12-31", "1899-12-3", "1900-01-0", "1970-01-01T00:00:00")  # stand for none
+DAY_ZERO = re.compile(r"^(?:1899-12-3[01]|1900-01-0[01]|1970-01-01)[ T]")  # spreadsheets put it before a time of day
 NO_TIME = re.compile(r"(?:0|-1)(?:\.0+)?|0000-00-00.*")
 # A time of day, or a place in a video. Neither says on which day.
 UNDATED = re.compile(r"\d{1,8}(?:[.,]\d+)?|\d\d?(?::\d\d){1,3}(?:[.,]\d+)?\s?(?:[ap]m)?\s?(?:z|utc|[-+][\d:]+)?", re.I)
@@ -40,14 +44,12 @@ class Metadata:
         if not self.table.places.keys() & {"camera", "time", "date", "track"}:
             ignored = f" It has {', '.join(self.table.ignored[:20])}." if self.table.ignored else ""
             raise FaimError(f"{path} gives no camera, time or track.{ignored} Name a column so, and fill it in.")
-        self.rows = [
-            (
-                line,
-                row["path"],
-                Origin(self.label(line, row, "camera"), times.get(line), self.label(line, row, "track")),
-            )
-            for line, row in rows.items()
-        ]
+        self.rows = [(line, row["path"], self.origin(line, row, times.get(line))) for line, row in rows.items()]
+
+    def origin(self, line: int, row: dict[str, str], time: str | None) -> Origin:
+        site = self.label(line, row, "site")
+        camera = self.label(line, row, "camera")
+        return Origin(camera, time, self.label(line, row, "track"), Site((), False, site) if site else None)
 
     def label(self, line: int, row: dict[str, str], column: str) -> str | None:
         if len(row[column]) > LONGEST_LABEL:
@@ -70,6 +72,9 @@ class Metadata:
             }
             for column in ("date", "time")
         )
+        if dates:
+            times = {line: DAY_ZERO.sub("", time) for line, time in times.items()}
+        times = {line: f"{time} {rows[line]['half']}".strip() for line, time in times.items()}
         is_undated = all(map(UNDATED.fullmatch, times.values()))
         if times and is_undated and dates and all(":" in time for time in times.values()):
             days = {line: re.sub("[ T]00:00:00$", "", date) for line, date in dates.items()}
@@ -88,7 +93,7 @@ class Metadata:
         """A time without a zone takes that of its row, or UTC if its heading says so."""
         read = read_times(self.path, self.dated_cells(rows))
         times = {line: time for line, time in read.items() if not time.startswith(NO_DATE)}
-        usual = "UTC" if "utc" in self.heading("time") else ""
+        usual = "UTC" if re.search("utc|gmt", self.heading("time")) else ""
         for line, time in times.items():
             zone = usual or label(rows[line]["zone"])
             if zone and not has_zone(time):

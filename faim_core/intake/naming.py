@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 from pathlib import PurePath
+from urllib.parse import unquote
 
 from faim_core.intake import camera_names
 from faim_core.intake.camera_names import CAMERA, CHANNEL, numbered, says_where, undated
 from faim_core.intake.instants import has_zone, instant
-from faim_core.intake.layouts import VIDEO_ENDINGS, Layout, Timing, find_layout
+from faim_core.intake.layouts import ADDED_BY_COPYING, VIDEO_ENDINGS, Layout, Timing, find_layout
 from faim_core.intake.origin import Origin, Site, track_in
 from faim_core.intake.stamps import find_stamps, read_time
 
@@ -25,7 +26,9 @@ UNKNOWN_LAYOUT = Layout("", "")
 def numbered_folder(expression: re.Pattern[str], folders: tuple[str, ...]) -> Origin:
     for depth in reversed(range(len(folders))):
         if found := numbered(expression, folders[depth], is_file=False):
-            return Origin(found[0].lower(), site=Site(folders[:depth], True, camera_names.qualifier(found, False)))
+            return Origin(
+                found[0].lower(), site=Site(folders[:depth], True, camera_names.qualifier(found, folders[depth], False))
+            )
     return Origin()
 
 
@@ -35,11 +38,11 @@ def numbered_camera(expression: re.Pattern[str], folders: tuple[str, ...], name:
     found = numbered(expression, name, is_file=True)
     if not found or (by_folder.camera and (by_folder.camera == found[0].lower() or found[0] == name)):
         return by_folder
-    return Origin(found[0].lower(), site=Site(folders, False, camera_names.qualifier(found, True)))
+    return Origin(found[0].lower(), site=Site(folders, False, camera_names.qualifier(found, name, True)))
 
 
 def layout_camera(layout: Layout, groups: dict[str, str], folders: tuple[str, ...]) -> Origin:
-    camera = layout.camera.format_map(groups)
+    camera = camera_names.ADDED_IN_FRONT.sub("", layout.camera.format_map(groups))
     if "video" in groups:
         return video_camera(groups["video"], folders[:-3])
     if "name" in groups and not says_where(undated(camera)):
@@ -56,13 +59,20 @@ def video_camera(video: str, folders: tuple[str, ...]) -> Origin:
     return layout_camera(layout, groups, folders).over(numbered_camera(CHANNEL, folders, video)).over(plain)
 
 
+def names_a_batch(by_number: Origin) -> bool:
+    """A folder such as "Cam 1-16" or "Cam 2 export" can hold several cameras, which its files then name."""
+    site = by_number.site
+    return bool(site and site.is_folder and (site.words or re.search(r"\d-\d", by_number.camera or "")))
+
+
 def read_camera(layout: Layout, groups: dict[str, str], folders: tuple[str, ...], stem: str) -> Origin:
     name = stem.rstrip("0123456789") if layout.has_counter else stem
     by_number = numbered_camera(CAMERA, folders, name)
-    if by_number.camera:
+    if by_number.camera and not names_a_batch(by_number):
         return by_number
+    by_channel = numbered_camera(CHANNEL, folders, name)
     by_word = Origin(camera_names.named_before_stamp(stem), site=Site(folders, False))
-    return layout_camera(layout, groups, folders).over(numbered_camera(CHANNEL, folders, name)).over(by_word)
+    return layout_camera(layout, groups, folders).over(by_channel).over(by_number).over(by_word)
 
 
 def read_cut_from(folders: tuple[str, ...], stem: str) -> Origin:
@@ -107,5 +117,6 @@ def read_names(folders: tuple[str, ...], stem: str, is_video: bool = False) -> O
 
 
 def read_origin(path: PurePath) -> Origin:
-    origin = read_names(path.parts[:-1], ENDING.sub("", path.name), bool(VIDEO.fullmatch(path.suffix)))
+    stem = ADDED_BY_COPYING.sub("", ENDING.sub("", unquote(path.name) if "%3A" in path.name else path.name))
+    origin = read_names(path.parts[:-1], stem, bool(VIDEO.fullmatch(path.suffix)))
     return origin._replace(track=track_in(path, origin.track))

@@ -30,7 +30,7 @@ CLOCKS = (
     r"(?<=T)(?P<H>\d\d)[-_.]?(?P<M>\d\d)(?![-_.]\d)",
     r"(?<=[-.]\d\d[_\s])(?P<H>\d\d)[-.](?P<M>\d\d)(?![-_.]?\d)",
 )
-HALF = rf"(?:[\s_.-]?(?P<p>{HALF_OF_DAY})(?![a-z]))?"
+HALF = rf"(?:[\s_.-]?(?P<p>{HALF_OF_DAY})(?![a-z\d]))?"
 ZONE_OR_HALF = rf"\+|-[01]\d[03]0\b|[\s_-]?(?:{ZONE_NAME}|(?:{HALF_OF_DAY})(?![a-z]))"
 FRACTION = rf"(?:[.,]\d{{1,9}}|[-_]\d{{3}}(?:\d{{3}})?(?={ZONE_OR_HALF}))?"
 DIGITS_OF_OFFSET = rf"\d\d?(?:[-_.{COLONS}]?\d\d)?(?!\d)"
@@ -43,7 +43,9 @@ CLOCK_FORMS = [re.compile(rf"{JOINT}{clock}(?!\d){FRACTION}{HALF}{ZONE}", re.IGN
 CLOCK_BEFORE = re.compile(rf"(?<![\d.-])(?P<H>\d\d)(?P<tick>[-.{COLONS}])(?P<M>\d\d)(?P=tick)(?P<S>\d\d)[_ ]$")
 SECOND_CLOCK = re.compile(r"[-_~ ]+(?:to[-_ ])?(?P<H>\d\d)(?P<tick>[-_.:]?)(?P<M>\d\d)(?P=tick)(?P<S>\d\d)(?!\d)")
 MORE_OF_ZONE = re.compile(r"\d|[.,]\d|[-_ ]?(?:minus|plus)", re.IGNORECASE)
-STRAY_HALF = re.compile(r"(?<![^\W\d_])(?:(?P<am>AM)|PM|pm|(?<=  )P$)(?![^\W_])")
+STRAY_HALF = re.compile(r"(?<![^\W\d_])(?:(?P<am>AM)|PM|pm|(?<=  )[Pp]$)(?![^\W\d_])")
+# A screenshot's name can end in a word for the half of the day, in any language.
+UNKNOWN_HALF = re.compile(r"(?:[1-9]|1[0-2])\.\d\d\.\d\d\s(?!copy)[^\W\d]")
 STRAY_ZONE = re.compile(rf"(?<![a-z])(?!Z){ZONE_NAME}", re.IGNORECASE)
 HAS_YEAR = re.compile(YEAR)
 ZONE_BEFORE = re.compile(r"(?<![a-z])(?:utc|gmt)[-_ ]?$", re.IGNORECASE)
@@ -59,6 +61,7 @@ IDENTIFIER = re.compile(
     re.IGNORECASE,
 )
 LONG_NUMBER = re.compile(r"\d{9}")
+FARTHEST_NOON = timedelta(hours=26)  # from any moment of its day, in any zone
 QUARTER_HOUR = timedelta(minutes=15)
 
 
@@ -68,6 +71,7 @@ class Stamp(NamedTuple):
     time: str | None  # None for a date alone, and for a time with two readings or none
     has_clock: bool
     is_span: bool = False  # an end follows its time
+    noon: str | None = None  # of a date alone
 
 
 def zone_after(clock: re.Match[str]) -> str | None:
@@ -90,6 +94,8 @@ def zone_after(clock: re.Match[str]) -> str | None:
 
 def time_of(date: re.Match[str], clock: re.Match[str]) -> str | None:
     parts = date.groupdict() | clock.groupdict() | {"p": clock["p"] or clock["early"]}
+    if not (parts["p"] or clock["named"]) and UNKNOWN_HALF.match(clock.string, clock.start("H")):
+        return None
     try:
         parts["z"] = zone_after(clock) or ("Z" if ZONE_BEFORE.search(date.string, 0, date.start()) else None)
     except ValueError:
@@ -120,7 +126,7 @@ def stamp_at(date: re.Match[str]) -> Stamp:
             return Stamp(date.start(), clock.end(), time_of(date, clock), True)
     if clock := CLOCK_BEFORE.search(date.string, 0, date.start()):
         return Stamp(clock.start(), date.end(), instant(date.groupdict() | clock.groupdict()), True)
-    return Stamp(date.start(), date.end(), None, False)
+    return Stamp(date.start(), date.end(), None, False, noon=instant(date.groupdict() | {"H": "12", "M": "0"}))
 
 
 def dated_stamps(name: str) -> list[Stamp]:
@@ -180,11 +186,14 @@ def is_contradicted(time: str, rest: str) -> bool:
 
 def read_time(name: str, is_video: bool = False) -> str | None:
     """A picture's name with two times, such as its video's start and end, gives none. A video's gives its start."""
-    stamps = [stamp for stamp in find_stamps(name) if stamp.has_clock]
+    found = find_stamps(name)
+    stamps = [stamp for stamp in found if stamp.has_clock]
     if not stamps or (stamps[0].is_span and not is_video):
         return None
     time = stamps[0].time
     for other in stamps[1:]:
         agreed = time and other.time and one_moment(time, other.time)
         time = agreed or (time if is_video else None)
+    if time and has_zone(time) and any(stamp.noon and apart(stamp.noon, time) > FARTHEST_NOON for stamp in found):
+        return None  # a count from 1970 beside another day is something else, such as 15:05:00 and a fraction
     return None if not time or is_contradicted(time, blanked(name, stamps)) else time

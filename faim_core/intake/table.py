@@ -133,7 +133,7 @@ class Table:
             cells[0] = cells[0].removeprefix("\ufeff")
             if cells[0].lower() == first_heading and self.find_columns(cells) == self.places:
                 continue  # two files pasted together
-            if NOT_DATA.fullmatch(cells[0]) and not (len(cells) >= width and all(cells)):
+            if NOT_DATA.fullmatch(cells[0]) and (self.places.get("path") == 0 or not all(cells)):
                 continue
             if any(cells[width:]):
                 raise FaimError(
@@ -148,4 +148,6 @@ class Table:
 
 
 def cleaned(row: list[str]) -> list[str]:
-    return [cell.strip("\0").strip() for cell in row]
+    """Exports write ="007" so that a spreadsheet keeps it as text."""
+    cells = (cell.strip("\0").strip() for cell in row)
+    return [cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell for cell in cells]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime, tzinfo
 from pathlib import Path
@@ -20,7 +21,9 @@ MONTH_AND_YEAR = re.compile(
 )
 PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?")
 SINCE_1970 = re.compile(r"(\d{10}|\d{13}|\d{16}|\d{19})(?:[.,]\d+)?")
-DATE_AND_HOUR = re.compile(r"20\d\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d")  # it has ten digits too
+# Ten digits can also be a date with an hour, or with a short year and a minute.
+DATE_AND_HOUR = re.compile(r"20\d\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d|[2-9]\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d[0-5]\d")
+MINUTES_AND_SECONDS = re.compile(r"(?<![\d:])\d\d?:\d\d[.,]\d")  # as spreadsheets save a time, without its hour
 CLOCK_AND_ZONE = re.compile(
     rf"(?P<clock>(?<![\d:+])\d\d?:\d\d(?P<seconds>:\d\d(?:[.,]\d+)?)?(?:\s?(?:{HALF_OF_DAY}))?)"
     rf"(?P<zone>\s*(?:{ZONE_NAME})?(?:\s*[-+−]\d\d?(?::?\d\d)?(?![\d:]))?)"
@@ -42,7 +45,7 @@ def no_further_zone(name: str | None, offset: int | None) -> None:
 def split_zone(text: str) -> tuple[str, tzinfo | None]:
     """Raises ValueError for a zone that has two readings or none."""
     found = CLOCK_AND_ZONE.search(text)
-    if not found:
+    if not found or MINUTES_AND_SECONDS.search(text):
         raise ValueError(text)
     zone = found["zone"].strip()
     if not zone:
@@ -95,7 +98,16 @@ def in_zone(time: str, zone: str, where: str) -> str:
 
 
 def read_times(path: Path, cells: Mapping[int, str]) -> dict[int, str]:
-    """Read a column, by line. One date such as 25/03/2026 settles the order of day and month for all."""
+    """Read a column, by line. Dates with dots and dates with slashes come from different programs."""
+    forms: dict[str, dict[int, str]] = defaultdict(dict)
+    for line, text in cells.items():
+        date = NUMERIC_DATE.match(text)
+        forms[text[date.end(1)] if date else ""][line] = text
+    return {line: time for alike in forms.values() for line, time in read_alike(path, alike).items()}
+
+
+def read_alike(path: Path, cells: Mapping[int, str]) -> dict[int, str]:
+    """One date such as 25/03/2026 settles the order of day and month for all."""
     readings: dict[str, dict[int, str]] = {order: {} for order in ORDERS}
     for line, text in cells.items():
         if len(text) > LONGEST:

@@ -29,7 +29,7 @@ def test_a_recycle_bin_that_is_added_on_purpose_stays(empty, tmp_path):
     assert (status.crops, status.offline) == (2, 0)
 
 
-@pytest.mark.parametrize("exclude", ["small", "SM*", "gate/small/", "./gate/small", "*[t].jpg", "{source}/gate/small"])
+@pytest.mark.parametrize("exclude", ["small", "SM*", "gate/small/", "./**/small/**", "*[t].jpg", "{source}/gate/small"])
 def test_an_exclusion_is_kept_and_loses_nothing(faim, empty, tmp_path, exclude):
     source = tmp_path / "source"
     kept = put(samples_of(1)[0], source / "gate" / "t.jpg")
@@ -48,5 +48,10 @@ def test_an_exclusion_is_kept_and_loses_nothing(faim, empty, tmp_path, exclude):
     assert origins(empty) == before
 
 
-def test_an_exclusion_outside_the_folder_is_refused(faim, scene):
+def test_an_exclusion_outside_the_folder_is_refused_and_an_idle_one_named(faim, scene):
+    assert (
+        scene.case.index(scene.crops, exclude=["cam1", "stafff"])
+        .warnings[0]
+        .startswith("Nothing is excluded by stafff")
+    )
     assert "not inside" in faim.fails("index", scene.folder, scene.crops, "--exclude", scene.still)

@@ -116,3 +116,32 @@ def test_a_folder_joins_the_camera_that_was_renamed_to_its_name(scene):
     put(samples_of(2)[0], scene.crops / "more" / "1.jpg")
     scene.case.index(scene.crops / "more", camera="gate")
     assert cameras(scene.case)["Gate"] == before + 1
+
+
+def test_a_table_joins_no_cameras_whose_clocks_differ_and_parts_them_by_recorder(faim, empty, tmp_path):
+    for number, sample in enumerate(samples_of(1)[:2], 1):
+        put(sample, tmp_path / "source" / f"cam{number}" / f"20260302_140500_{number}.jpg")
+    empty.index(tmp_path / "source")
+    empty.set_clock("cam1", offset=3600)
+    table = tmp_path / "m.csv"
+    table.write_text("path,nvr,channel\n20260302_140500_1.jpg,A,7\n20260302_140500_2.jpg,A,7\n")
+    assert "clocks differ" in faim.fails("index", empty.folder, tmp_path / "source", "--metadata", table)
+    table.write_text(table.read_text().replace("2.jpg,A", "2.jpg,B"))
+    empty.index(tmp_path / "source", metadata=table)
+    assert list(origins(empty).values()) == [("A/7", "2026-03-02T15:05:00"), ("B/7", "2026-03-02T14:05:00")]
+
+
+@pytest.mark.parametrize("together", [False, True])
+@pytest.mark.parametrize("source", ["source", "moved"])
+def test_new_files_in_a_cameras_moved_folder_get_its_name_and_clock(empty, tmp_path, source, together):
+    put(samples_of(1)[0], tmp_path / "source" / "cam1" / "20260302_140500.jpg")
+    put(samples_of(2)[0], tmp_path / "source" / "stays.jpg")
+    empty.index(tmp_path / "source")
+    empty.set_clock(empty.rename_camera("cam1", "Gate"), offset=3600)
+    (tmp_path / source / "north").mkdir(parents=True)
+    moved = (tmp_path / "source" / "cam1").rename(tmp_path / source / "north" / "cam1")
+    if not together:
+        empty.index([tmp_path / "source", tmp_path / source])
+    later = put(samples_of(3)[0], moved / "20260302_100500.jpg")
+    empty.index([tmp_path / "source", tmp_path / source])
+    assert origins(empty)[key_of(later)] == ("Gate", "2026-03-02T11:05:00") and problems(empty) == ""

@@ -144,9 +144,11 @@ def test_a_patterns_star_does_not_lose_the_afternoon(faim, case, tmp_path):
     assert origins(case) == [(None, "2026-03-02T14:05:00")]
 
 
-def test_a_file_of_several_pages_is_pointed_out(faim, case, folder):
+def test_a_blank_picture_and_a_file_of_several_pages_are_pointed_out(faim, case, folder):
+    Image.new("RGB", (64, 128)).save(folder / "black.jpg")
     Image.open(SAMPLES[0]).save(folder / "pages.tif", save_all=True, append_images=[Image.open(SAMPLES[50])])
     assert f"Indexed in part, {folder / 'pages.tif'}: only the first" in faim.run("index", case, folder).stdout
+    assert faim("status", case)["blank"] == [str(folder / "black.jpg")]
 
 
 def test_no_single_file_stops_its_folder(faim, case, folder):

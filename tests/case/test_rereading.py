@@ -50,7 +50,9 @@ def test_wrong_times_and_invented_cameras_are_corrected_once_and_logged(empty, s
         empty.index(source)
         empty.search(samples_of(2)[0])
         empty.mark(keys[0], "possible")
-    empty.index(source)
+    assert "Refresh each source" in empty.status().warnings[0]
+    (warning,) = empty.index(source).warnings
+    assert "1 crop has changed, 1 of them with a verdict" in warning
     assert cameras(empty) == {"porch_cam": 2, "garden_cam": 1, "cam7": 1}
     assert origins(empty)[renamed] == ("cam7", "2026-03-04T10:00:00")
     assert empty.timeline()[0].crop.time == "2026-03-02T14:05:00"

@@ -107,12 +107,13 @@ def test_grey_of_any_depth_is_scaled(depth):
 
 
 def test_16_bit_colour_from_a_sensor_of_fewer_bits_is_scaled_or_refused():
-    def png(factor):
-        return cv2.imencode(".png", np.asarray(CLEAN, np.uint16)[..., ::-1] * factor)[1].tobytes()
+    def png(factor, black=0):
+        return cv2.imencode(".png", np.asarray(CLEAN, np.uint16)[..., ::-1] * factor + black)[1].tobytes()
 
     assert shows_the_picture(decode(png(16))) and difference(png(257)) < 1
-    with pytest.raises(UnreadableImageError, match="too dark"):
-        decode(png(1))
+    for unusable in (png(1), png(1, 29_000)):
+        with pytest.raises(UnreadableImageError, match="too dark or too flat"):
+            decode(unusable)
 
 
 @pytest.mark.parametrize("alpha", [0, 1])
@@ -120,6 +121,7 @@ def test_16_bit_colour_from_a_sensor_of_fewer_bits_is_scaled_or_refused():
 def test_a_picture_is_not_hidden_by_an_empty_fourth_byte(kind, alpha):
     image = CLEAN.copy()
     image.putalpha(alpha)
+    image.putpixel((0, 0), (*CLEAN.getpixel((0, 0)), 255))
     assert difference(saved(image, kind)) < 1
 
 
@@ -132,8 +134,9 @@ def test_a_half_written_file_is_refused_and_a_padded_one_read(kind):
 
 
 def test_a_jpeg_that_ends_early_is_refused_and_one_with_grey_bars_read():
-    with pytest.raises(UnreadableImageError, match="lower part"):
-        decode(JPEG[: len(JPEG) // 2] + b"\xff\xd9")
+    for length in (len(JPEG) // 2, JPEG.index(b"\xff\xda") + 40):
+        with pytest.raises(UnreadableImageError, match="lower part"):
+            decode(JPEG[:length] + b"\xff\xd9")
     assert decode(saved(ImageOps.expand(CLEAN, (0, 256), (128, 128, 128)), "JPEG")).shape[0] == CLEAN.height + 512
 
 

@@ -40,7 +40,10 @@ def times_of(tmp_path, *cells):
         (["03.03.2026 14:05", "N/A"], "2026-03-03T14:05:00"),
         *[([count], f"{TIME}+00:00") for count in ("1772460300", "1772460300,27", "1772460300272", "1772460300272411")],
         *[([stamp], TIME) for stamp in ("20260302140500", "2026-03-02_14-05-00", "20260302T140500")],
-        *[([nothing], None) for nothing in ("0", "#VALUE!", "0000-00-00 00:00:00")],
+        *[
+            ([nothing], None)
+            for nothing in ("0", "#VALUE!", "1899-12-30 14:05", "1970-01-01 00:00:00", "0000-00-00 00:00:00")
+        ],
     ],
     ids=str,
 )
@@ -52,6 +55,7 @@ def test_times_as_spreadsheets_save_them(tmp_path, cells, first):
     "cells",
     [["02/03/2026 14:05"], ["25/03/26 14:05"], ["25/03/2026 14:05", "03/25/2026 14:05"], ["2026-03-02"], ["14:05"]]
     + [["46083.5868"], ["2026-03-02 14:05 CST"], ["2026-25-03 14:05"], ["Mon 02/03/2026 14:05"], ["1.77246E+12"]]
+    + [["2026-03-02 05:00.0"], ["2603021405"], ["25.03.2026 14:05", "3/4/2026 2:05 PM"]]
     + [["14:05 02/03/2026"], ["02 03 2026 14:05"], ["26-Mar-02 14:05"], ["2026030214"], ["2026-03-02 14:05 CET-1"]]
     + [[f"2026-03-02 {span}"] for span in ("14:05-14:10", "08:00-09:00", "08:00:00-09:00:00", "08:00 to 09:00")],
     ids=str,
@@ -65,6 +69,8 @@ def test_a_time_with_two_readings_or_none_is_refused(tmp_path, cells):
     ("text", "origin", "ignored"),
     [
         (f"File Name,Camera ID,timestamp,track_id,score\na.jpg,Gate,{TIME},4,1", ("Gate", TIME, "4"), ("score",)),
+        ("path,date,time,AM/PM\na.jpg,2026-03-02,2:05:00,PM", (None, TIME, None), ()),
+        ('path,date,time\na.jpg,="2026-03-02",1899-12-30 14:05', (None, TIME, None), ()),
         ("image,date,time\na.jpg,2026-03-02,2:05 PM", (None, TIME, None), ()),
         (f"path,Time (UTC)\na.jpg,{TIME}", (None, f"{TIME}+00:00", None), ()),
         (f"path,time,timezone\na.jpg,{TIME},Europe/Paris", (None, f"{TIME}+01:00", None), ()),

@@ -27,6 +27,7 @@ from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
 from faim_core.jobs import Cancelled, Job
 from faim_core.model.embedder import RUNTIMES
+from faim_core.text import counted
 
 # Until its crops are joined, a search lists each by itself. They are joined after so many files, then twice as many.
 FIRST_JOIN = 2048
@@ -65,8 +66,8 @@ class Indexing:
             self.origins.settle(sha256)
         self.left_gallery = leave_out(self.db, self.origins, self.plan)
         self.update_origins()
-        if self.plan.options.camera:
-            self.origins.check_clocks_agree()
+        if self.plan.options.renames or self.plan.given:
+            self.origins.successors.follow_naming()
         log.append(self.db, begun)
 
     def set_state(self, path: str, new_state: PathState) -> str | None:
@@ -116,7 +117,7 @@ class Indexing:
                         next_join *= 2
                         join_loose_crops(self.db)
         with transaction(self.db):
-            self.origins.hand_on_clocks()
+            self.origins.successors.follow_moves()
             ended = events.IndexingEnded(
                 read=self.saver.read,
                 gone=self.gone,
@@ -132,14 +133,20 @@ def corrected_plan(case: CaseFolder, db: Connection, folders: Sequence[PathLike]
     """What an earlier FAIM read is corrected once the request is known to be sound, and can add files to the plan."""
     with snapshot(db):
         plan = make_plan(case, db, folders, options, job)
-    if plan.outdated:
-        from faim_core.case.ingest.rereading import reread
+    if not plan.outdated:
+        return plan
+    from faim_core.case.ingest.rereading import reread
 
-        with transaction(db):
-            doubtful = reread(db, plan.outdated, job)
-        if doubtful:
-            with snapshot(db):
-                return make_plan(case, db, folders, options, job)
+    with transaction(db):
+        done, doubtful = reread(db, plan.outdated, job)
+    if doubtful:
+        with snapshot(db):
+            plan = make_plan(case, db, folders, options, job)
+    if done.times or done.cameras:
+        plan.warnings.append(
+            f"An earlier FAIM had read these names otherwise. The time of {counted(done.times, 'crop')} has changed, "
+            f"{len(done.marked):,} of them with a verdict, and the camera of {done.cameras:,}."
+        )
     return plan
 
 
@@ -156,6 +163,7 @@ def index(
     met: list[str] = []
     unmatched: list[str] = []
     ignored: tuple[str, ...] = ()
+    warnings: list[str] = []
     with case.changing() as db:
         try:
             indexing = Indexing(case, db, corrected_plan(case, db, folders, options, job))
@@ -163,6 +171,7 @@ def index(
             met = indexing.saver.erased
             unmatched = indexing.plan.unmatched
             ignored = indexing.plan.ignored_columns
+            warnings = indexing.plan.warnings
             del indexing  # linking needs its memory
             complete(case, db, job)
         except Cancelled:
@@ -170,5 +179,5 @@ def index(
         with snapshot(db):
             status = read_status(case, db)
     skipped = status.skipped + tuple(Skipped(Path(path), "erased from this case") for path in sorted(met))
-    status = replace(status, found=status.found + len(met), skipped=skipped)
+    status = replace(status, found=status.found + len(met), skipped=skipped, warnings=(*status.warnings, *warnings))
     return Indexed(**asdict(status), unmatched_metadata=tuple(unmatched), ignored_columns=ignored)

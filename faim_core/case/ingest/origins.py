@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-
-from faim_core.case.ingest.known_cameras import KnownCameras, hand_on_clock
+from faim_core.case.ingest.known_cameras import KnownCameras
+from faim_core.case.ingest.successors import Successors
 from faim_core.case.records.copies import Copy, as_stored, copies_of, named
-from faim_core.case.store import cameras, crops, features, files, sources, state
+from faim_core.case.store import crops, features, files, sources, state
 from faim_core.case.store.crops import StoredCrop
 from faim_core.case.store.files import Given, PathState
 from faim_core.case.store.sources import Source
 from faim_core.case.store.sql import Connection
-from faim_core.errors import FaimError
 from faim_core.intake.instants import name_or_exif
 from faim_core.intake.origin import Origin
 
@@ -28,9 +26,8 @@ class Origins:
         self.unplugged = {source for source in self.sources if not source.online}
         self.model = state.current_model(db).id
         self.last_known_path = files.last_path_id(db)
-        self.earlier_cameras = cameras.read_all(db)
         self.known = KnownCameras(db, self.sources)
-        self.successors: dict[int | None, set[int | None]] = defaultdict(set)  # the cameras that crops went to
+        self.successors = Successors(db, self.known)
 
     def camera(self, path: str, name: str | None, earlier: int | None = None) -> int | None:
         """A picture that has moved keeps its camera, and so its clock, while the camera's name stays the same."""
@@ -88,6 +85,7 @@ class Origins:
             return
         copies = self.follow_move(sha256)
         path = copies[0].row.path
+        source = sources.owner(self.sources, path)
         origin = copies[0].says
         exif = as_stored(self.sources, path, Origin(file.exif_camera, file.exif_time))
         shown = min(copies, key=self.claim).row
@@ -103,31 +101,11 @@ class Origins:
                 time=copies[0].given.time or name_or_exif(origin.time or kept.time, exif.time),
                 track=(origin.track or kept.track) if crop.key == sha256 else None,
             )
-            if settled.camera != crop.camera:
-                self.successors[crop.camera].add(settled.camera)
+            if crop.camera and settled.camera != crop.camera:
+                self.successors.went_to[crop.camera].add(settled.camera)
+            elif crop.camera and source and origin.camera and self.known.find(source, origin.camera) != crop.camera:
+                self.successors.moved[source, origin.camera, crop.camera].add(crop.id)
             if afresh or settled != crop:
                 crops.change(self.db, settled, afresh)
             elif is_live and not settled.listed:
                 state.gallery_changed(self.db)  # so that its features are made
-
-    def check_clocks_agree(self) -> None:
-        """Cameras that become one must not have different clocks, or some of their times would change unasked."""
-        clocked = {id: camera for id, camera in self.earlier_cameras.items() if camera.zone or camera.offset}
-        for successor in set().union(*self.successors.values()):
-            joined = [camera for id, camera in clocked.items() if successor in self.successors.get(id, ())]
-            if joined and successor in self.earlier_cameras:
-                joined.append(self.earlier_cameras[successor])
-            if len({(camera.zone, camera.offset) for camera in joined}) > 1:
-                names = ", ".join(camera.name for camera in joined[:20])
-                raise FaimError(f"The cameras {names} would become one, but their clocks differ. Give them one first.")
-
-    def hand_on_clocks(self) -> None:
-        """A camera whose crops all went to one new camera has only been renamed, so its clock goes with them."""
-        now = cameras.read_all(self.db)
-        in_gallery = cameras.crop_counts(self.db) if self.successors else {}
-        for id, (successor, *others) in self.successors.items():
-            old = now.get(id or 0)
-            new = now.get(successor or 0)
-            is_renamed = not others and id not in in_gallery and successor not in self.earlier_cameras
-            if old and new and is_renamed:
-                hand_on_clock(self.db, old, new)

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path, PurePath
 
 from faim_core.case.folder import CaseFolder
-from faim_core.case.ingest.options import Options
+from faim_core.case.ingest.options import Options, exclusion_in
 from faim_core.case.paths import PathLike, resolved, within
 from faim_core.case.records.copies import compiled
 from faim_core.case.store import files, sources
@@ -52,6 +52,8 @@ class Plan:
     left_out: dict[str, Found] = field(default_factory=dict)  # files and folders, by path
     leaving: dict[str, str] = field(default_factory=dict)  # known paths that are left out now, each with the reason
     options: Options = Options()
+    exclusions: list[Exclusions] = field(default_factory=list)  # of each source that was walked
+    warnings: list[str] = field(default_factory=list)
 
     def add_source(self, folder: str) -> None:
         """One inside another starts with that one's pattern, camera and exclusions."""
@@ -66,11 +68,13 @@ class Plan:
     def walk(self, folder: str) -> Iterator[Found]:
         """Each source in it has its own exclusions, so a recycle bin that was added on purpose is read."""
         inside = {source.path: source for source in self.sources if within(source.path, folder)}
-        return chain.from_iterable(
-            discover(Path(path), Exclusions(path, source.exclude), apart=inside)
+        walked = [
+            Exclusions(path, source.exclude)
             for path, source in inside.items()
             if source.online and os.path.realpath(path) == path
-        )
+        ]
+        self.exclusions += walked
+        return chain.from_iterable(discover(Path(each.root), each, apart=inside) for each in walked)
 
     def survey(self, db: Connection, folder: str, job: Job) -> None:
         known = files.stamps_below(db, folder)
@@ -156,6 +160,10 @@ def make_plan(
             plan.survey(db, name, job)
     if reader and not any(any(reader.read(PurePath(path))) for path in plan.found):
         raise FaimError(f"The pattern {pattern} fits no file. It must cover a path's end, the file's ending included.")
+    used = {text for exclusions in plan.exclusions for text in exclusions.used}
+    for text in plan.options.exclude or ():
+        if not any(exclusion_in(name, text) in used for name in names):
+            plan.warnings.append(f"Nothing is excluded by {text}. Check its spelling.")
     if table:
         plan.given, plan.unmatched = table.match(plan.found, names)
         plan.ignored_columns = table.table.ignored

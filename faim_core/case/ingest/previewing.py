@@ -43,6 +43,7 @@ class Preview(Record, frozen=True):
     left_out: int  # files in litter and in what is excluded, which `found` does not count
     left_out_reasons: dict[str, int]
     folders: dict[str, int]  # each with the number of files directly in it
+    warnings: tuple[str, ...]
 
 
 class Previewer:
@@ -109,4 +110,5 @@ class Previewer:
             left_out=left_out.total(),
             left_out_reasons=dict(left_out),
             folders=dict(Counter(map(os.path.dirname, plan.found))),
+            warnings=tuple(plan.warnings),
         )

@@ -147,8 +147,8 @@ class Rereading:
         return events.Rereading(RULES, changed["time"], changed["camera"], changed["track"], tuple(marked_times))
 
 
-def reread(db: Connection, stale: list[Source], job: Job) -> int:
-    """Call this inside a transaction. Return how many files must be opened again, which the refresh then does."""
+def reread(db: Connection, stale: list[Source], job: Job) -> tuple[events.Rereading, int]:
+    """Call this inside a transaction. Return what changed, and how many files the refresh must open again."""
     rereading = Rereading(db, stale)
     for placed in job.each("Reading names again", crops.placed(db)):
         rereading.read(placed)
@@ -157,4 +157,4 @@ def reread(db: Connection, stale: list[Source], job: Job) -> int:
         log.append(db, done)
     for source in stale:
         sources.change(db, source._replace(rules=RULES))
-    return sum(files.unstamp_doubtful(db, source.path) for source in stale)
+    return done, sum(files.unstamp_doubtful(db, source.path) for source in stale)

@@ -156,8 +156,7 @@ def merge_cameras(db: Connection, name: str, into: str) -> None:
         raise FaimError(f"{name} cannot be merged with itself. Name another camera.")
     if known.clock(old.id) not in (Clock(), known.clock(new.id)):
         raise FaimError(f"{name} has a clock of its own, which would be lost. Give both the same clock first.")
-    for crop in crops.from_camera(db, old.id):
-        crops.change(db, crop._replace(camera=new.id))
+    crops.change_camera(db, old.id, new.id)
     cameras.give_names(db, old.id, new.id)
     cameras.delete(db, old.id)
     log.append(db, events.CameraMerge(camera=old.name, camera_id=old.id, into=new.name, into_id=new.id))

@@ -12,7 +12,10 @@ from faim_core.case.records.cameras import Cameras
 from faim_core.case.records.sweeping import unfinished_erasure
 from faim_core.case.store import cameras, erased, file_counts, sightings, sources, state
 from faim_core.case.store.sql import Connection
+from faim_core.intake.discovery import BLANK
 from faim_core.text import counted
+
+OUTDATED = "An earlier FAIM read the names of some files, so their times and cameras may be wrong. Refresh each source."
 
 
 class Skipped(Record, frozen=True):
@@ -63,6 +66,7 @@ class Status(Record, frozen=True):
     duplicates: int
     skipped: tuple[Skipped, ...]
     partly_read: tuple[Skipped, ...]  # indexed, but without their further pages
+    blank: tuple[str, ...]  # indexed, but all one colour
     left_out: int  # files in litter and in what is excluded; a folder of them is one entry of `skipped`
     offline: int
     replaced: tuple[str, ...]  # paths whose earlier picture has left the gallery, since they hold other bytes now
@@ -115,8 +119,11 @@ def read_status(folder: CaseFolder, db: Connection) -> Status:
     seen_by = camera_statuses(db)
     crops = sum(camera.crops for camera in seen_by)
     about = state.about(db)
+    remarks = file_counts.remarks(db)
+    outdated = [source for source in sources.read_all(db) if source.rules < sources.RULES]
     warnings = [
         f"Offline: {counted(offline, 'file')}. They stay in the gallery until they are dropped." if offline else None,
+        OUTDATED if outdated else None,
         unfinished_erasure(folder, db),
     ]
     return Status(
@@ -124,7 +131,8 @@ def read_status(folder: CaseFolder, db: Connection) -> Status:
         indexed=counts.indexed,
         duplicates=counts.readable - counts.indexed,
         skipped=skipped,
-        partly_read=tuple(Skipped(Path(path), reason) for path, reason in file_counts.partly_read(db).items()),
+        partly_read=tuple(Skipped(Path(path), reason) for path, reason in remarks.items() if reason != BLANK),
+        blank=tuple(path for path, reason in remarks.items() if reason == BLANK),
         left_out=file_counts.count_left_out(db),
         offline=offline,
         replaced=tuple(file_counts.replaced(db)),

@@ -89,10 +89,6 @@ def in_file(db: Connection, file: int) -> list[StoredCrop]:
     return list(select(db, StoredCrop, "FROM crops WHERE file = :file ORDER BY id", file=file))
 
 
-def from_camera(db: Connection, camera: int) -> list[StoredCrop]:
-    return list(select(db, StoredCrop, "FROM crops WHERE camera = :camera", camera=camera))
-
-
 class PlacedCrop(NamedTuple):
     crop: StoredCrop
     path: str  # that speaks for its file
@@ -129,6 +125,11 @@ def change(db: Connection, crop: StoredCrop, afresh: bool = False) -> None:
         update(db, "crops", crop.id, checksum=None)
     sightings.dissolve(db, [crop.id])
     state.gallery_changed(db)
+
+
+def change_camera(db: Connection, old: int, new: int) -> None:
+    for crop in list(select(db, StoredCrop, "FROM crops WHERE camera = :camera", camera=old)):
+        change(db, crop._replace(camera=new))
 
 
 def delete(db: Connection, ids: list[int]) -> None:

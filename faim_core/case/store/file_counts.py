@@ -51,8 +51,8 @@ def skipped(db: Connection) -> dict[str, str]:
     return {os.fsdecode(path): reason for path, reason in rows}
 
 
-def partly_read(db: Connection) -> dict[str, str]:
-    """Each such path, with what was left unread."""
+def remarks(db: Connection) -> dict[str, str]:
+    """On pictures that are indexed all the same, by path."""
     rows = db.execute(
         f"SELECT path, reason FROM paths NOT INDEXED WHERE reason NOT NULL AND file NOT NULL AND {IS_LIVE}"
     )
