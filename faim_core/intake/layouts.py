@@ -22,6 +22,7 @@ class Layout(NamedTuple):
     is_utc: bool = False
     is_one_site: bool = False  # its folders never tell two cameras apart
     has_counter: bool = False  # one is run on to the name, so that cam12 may be the second crop of cam1
+    optional_slashes: int = 0  # in the expression
 
 
 ANY = "[^/]*"
@@ -84,6 +85,7 @@ LAYOUTS = (
         rf"{DAHUA}/(?:(?:jpg|dav)/)?(?:\d\d/)?{HOUR}\.{MINUTE}\.{SECOND}(?:-[\d.]{{8}})?\[{ANY}",
         "ch{channel}",
         Timing.GROUPS,
+        optional_slashes=2,
     ),
     # The time is its clip's start, and the next number the alert's place in that clip.
     Layout("Blue Iris, alerts", rf"{NAME}\.\d{{8}}_\d{{6}}Z?\.\d+\.\d+-\d+{ANY}", "{name}", Timing.NONE),
@@ -105,6 +107,7 @@ LAYOUTS = (
         rf"{NOT_THAT_DAY}{HOUR}[-.:]{MINUTE}[-.:]{SECOND}(?:_(?:person|crop|track|id)_?\d+)*",
         "",
         Timing.GROUPS,
+        optional_slashes=4,
     ),
     Layout(
         "Axis",
@@ -131,23 +134,24 @@ LAYOUTS = (
     # Benchmarks
     Layout("LTCC, Market-1501, DeepChange", rf"p?-?\d+_(?:\d+_)?c0*(?P<n>\d+)[s_]\d{ANY}", "cam{n}", is_one_site=True),
     Layout("VC-Clothes", r"(?!(?:19|20)\d\d-)\d{4,5}-0?(?P<n>\d{1,3})-\d\d-\d\d", "cam{n}", is_one_site=True),
-    Layout("PRCC", r"(?P<letter>(?-i:[ABC]))(?:_|/\d+/)cropped_rgb\d+", "{letter}", is_one_site=True),
+    Layout(
+        "PRCC", r"(?P<letter>(?-i:[ABC]))(?:_|/\d+/)cropped_rgb\d+", "{letter}", is_one_site=True, optional_slashes=2
+    ),
 )
 
 # Each row is tried on as many names as it has slashes for, which is quicker than searching the whole path.
-COMPILED = [
-    (layout, re.compile(layout.expression, re.IGNORECASE), layout.expression.replace("[^/", "").count("/"))
+TRIALS = [
+    (layout, re.compile(layout.expression, re.IGNORECASE), layout.expression.replace("[^/", "").count("/") - fewer)
     for layout in LAYOUTS
+    for fewer in range(layout.optional_slashes + 1)
 ]
-MOST_FOLDERS = max(folders for *_, folders in COMPILED)
-MOST_OPTIONAL_FOLDERS = 4
+MOST_FOLDERS = max(folders for *_, folders in TRIALS)
 
 
 def find_layout(names: tuple[str, ...]) -> tuple[Layout, dict[str, str]] | None:
     """`names` are a path's folders, and its file's name without the ending."""
     endings = ["/".join(names[-length:]) for length in range(1, MOST_FOLDERS + 2)]
-    for layout, expression, folders in COMPILED:
-        for ending in endings[max(folders - MOST_OPTIONAL_FOLDERS, 0) : folders + 1]:
-            if match := expression.fullmatch(ending):
-                return layout, match.groupdict("")
+    for layout, expression, folders in TRIALS:
+        if match := expression.fullmatch(endings[folders]):
+            return layout, match.groupdict("")
     return None
