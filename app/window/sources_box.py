@@ -122,7 +122,7 @@ class SourcesBox(QWidget):
         if status.replaced:
             warnings.append(f"Files replaced since indexing: {len(status.replaced):,}. Their old pictures have left.")
         if status.partly_read:
-            warnings.append(f"Files with pages that were not read: {len(status.partly_read):,}. See Skipped.")
+            warnings.append(f"Files that may be indexed only in part: {len(status.partly_read):,}. See Skipped.")
         self.warnings.say(*warnings)
         paths = [*status.whole_frames[:10], *status.replaced[:10]]
         self.warnings.setToolTip(tooltip(*paths) if paths else "")

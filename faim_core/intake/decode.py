@@ -16,14 +16,16 @@ from pillow_heif import register_heif_opener
 from faim_core.intake.discovery import BLANK, UnreadableImageError, read_bytes
 from faim_core.intake.instants import instant
 from faim_core.intake.labels import is_given
-from faim_core.intake.levels import as_rgb, ends_in_filler, is_blank
+from faim_core.intake.levels import as_rgb, filler_share, is_blank
 from faim_core.intake.origin import Origin
 
 MAX_PIXELS = 50_000_000
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "HEIF")
 JPEGS = ("JPEG", "MPO")  # the further pictures of an MPO file are a phone's previews and depth maps
-MAY_END_IN_ZEROS = ("BMP", "TIFF")  # their black is stored as zeros
+MAY_END_IN_ZEROS = ("BMP", "TIFF", "WEBP")  # they can store a stretch of one colour as zeros
 SPARE_ZEROS = 64  # that the data of any other format may end with
+DOUBTFUL_SHARE = 0.2  # of zeros or filler, from which a file that decodes is pointed out
+LOST_SHARE = 0.75  # of filler, from which it is refused
 UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -40,6 +42,7 @@ TOO_MANY_PIXELS = f"more than {MAX_PIXELS // 10**6} million pixels"
 NO_MEMORY = "there was too little memory to decode it"
 UNKNOWN_FORMAT = "not a JPEG, PNG, WebP, BMP, TIFF, HEIC or AVIF image"
 RARE_KIND = "a kind of {} that FAIM does not read, or a damaged one"
+MAY_BE_CUT = "it may have been cut short, since it ends in zeros or in filler"
 FIRST_PAGE_ONLY = "only the first of its pages or frames is indexed"
 
 register_heif_opener()
@@ -68,7 +71,7 @@ def decode_with_exif(data: bytes) -> Decoded:
             written = len(data.rstrip(b"\0")) + SPARE_ZEROS
             if written < len(data) and kind not in MAY_END_IN_ZEROS:
                 return decode_written_part(data[:written], kind)
-            return decoded(image)
+            return decoded(image, zeros=1 - written / len(data))
     except UnreadableImageError:
         raise
     except UnidentifiedImageError as error:
@@ -98,17 +101,23 @@ def decode_written_part(data: bytes, kind: str) -> Decoded:
         raise UnreadableImageError(f"truncated {kind}: its end is all zeros") from error
 
 
-def decoded(image: ImageFile.ImageFile) -> Decoded:
+def decoded(image: ImageFile.ImageFile, zeros: float) -> Decoded:
+    """`zeros` is the share of its file that is zeros at the end."""
     if image.width * image.height > MAX_PIXELS:
         raise UnreadableImageError(TOO_MANY_PIXELS)
     had_16_bits = image.format in ("PNG", "TIFF") and any(";16" in str(tile.args) for tile in image.tile[:1])
     image.load()
     is_jpeg = image.format in JPEGS
-    if is_jpeg and ends_in_filler(image):
+    filler = filler_share(image) if is_jpeg else 0.0
+    if filler > LOST_SHARE:
         raise UnreadableImageError("truncated JPEG: its lower part is missing")
-    has_more = not is_jpeg and getattr(image, "is_animated", False)
     pixels = as_rgb(upright(image), had_16_bits)
-    return Decoded(pixels, exif_origin(image), FIRST_PAGE_ONLY if has_more else BLANK if is_blank(pixels) else None)
+    remarks = {
+        FIRST_PAGE_ONLY: not is_jpeg and getattr(image, "is_animated", False),
+        BLANK: is_blank(pixels),
+        MAY_BE_CUT: max(zeros, filler) > DOUBTFUL_SHARE,
+    }
+    return Decoded(pixels, exif_origin(image), next((remark for remark, holds in remarks.items() if holds), None))
 
 
 def upright(image: Image.Image) -> Image.Image:

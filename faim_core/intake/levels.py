@@ -67,12 +67,15 @@ def as_rgb(image: Image.Image, had_16_bits: bool) -> np.ndarray:
     return np.asarray((on_grey(image) if image.has_transparency_data else image).convert("RGB"))
 
 
-def ends_in_filler(image: Image.Image) -> bool:
-    """Where a JPEG's data stops early, its decoder fills the rest with one grey. Padding would be at the top too."""
+def filler_share(image: Image.Image) -> float:
+    """The share of its rows that a JPEG's decoder may have filled with grey, as it does where the data stops early.
+
+    Grey bars would be at the top too.
+    """
     if image.getpixel((image.width - 1, image.height - 1)) not in (MID_GREY, (MID_GREY,) * 3):
-        return False
+        return 0.0
     is_filler = (np.atleast_3d(np.asarray(image)) == MID_GREY).all(axis=2)
-    return bool(is_filler[-max(image.height // 4, 1) :].all() and not is_filler[0, 0])
+    return 0.0 if is_filler[0, 0] else int(is_filler.all(axis=1)[::-1].argmin()) / image.height
 
 
 def is_blank(pixels: np.ndarray) -> bool:

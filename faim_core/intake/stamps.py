@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from datetime import datetime, timedelta, timezone
+from functools import cache
 from typing import NamedTuple
 
 from faim_core.intake.instants import COLONS, HALF_OF_DAY, MONTH, ZONE_NAME, apart, has_zone, instant
@@ -39,7 +40,6 @@ ZONE = (
     rf"|(?P<gap>[\s_]?)(?P<offset>[-+−]{DIGITS_OF_OFFSET}))?"
 )
 DATE_FORMS = [re.compile(rf"(?<!\d){date}", re.IGNORECASE) for date in DATES]
-CLOCK_FORMS = [re.compile(rf"{JOINT}{clock}(?!\d){FRACTION}{HALF}{ZONE}", re.IGNORECASE) for clock in CLOCKS]
 CLOCK_BEFORE = re.compile(rf"(?<![\d.-])(?P<H>\d\d)(?P<tick>[-.{COLONS}])(?P<M>\d\d)(?P=tick)(?P<S>\d\d)[_ ]$")
 SECOND_CLOCK = re.compile(r"[-_~ ]+(?:to[-_ ])?(?P<H>\d\d)(?P<tick>[-_.:]?)(?P<M>\d\d)(?P=tick)(?P<S>\d\d)(?!\d)")
 MORE_OF_ZONE = re.compile(r"\d|[.,]\d|[-_ ]?(?:minus|plus)", re.IGNORECASE)
@@ -72,6 +72,12 @@ class Stamp(NamedTuple):
     has_clock: bool
     is_span: bool = False  # an end follows its time
     noon: str | None = None  # of a date alone
+
+
+@cache
+def clock_form(clock: str) -> re.Pattern[str]:
+    """Compiling all of them would take longer than most commands do, and most names need only the first."""
+    return re.compile(rf"{JOINT}{clock}(?!\d){FRACTION}{HALF}{ZONE}", re.IGNORECASE)
 
 
 def zone_after(clock: re.Match[str]) -> str | None:
@@ -118,7 +124,7 @@ def end_of_span(clock: re.Match[str]) -> re.Match[str] | None:
 
 
 def stamp_at(date: re.Match[str]) -> Stamp:
-    for form in CLOCK_FORMS:
+    for form in map(clock_form, CLOCKS):
         if clock := form.match(date.string, date.end()):
             if end := end_of_span(clock):
                 start = form.match(date.string, date.end(), end.start())

@@ -3,6 +3,7 @@
 import os
 import shutil
 import struct
+from pathlib import Path
 
 import pytest
 from PIL import ExifTags, Image
@@ -163,3 +164,9 @@ def test_no_single_file_stops_its_folder(faim, case, folder):
     os.utime(folder / "yard" / "other.jpg", (10_413_792_000,) * 2)  # the year 2300
     status = faim("index", case, folder)
     assert status["indexed"] == 6 and "TIFF" in status["skipped"][0]["reason"]
+
+
+def test_a_preview_shows_no_erased_picture(empty, folder):
+    empty.index(folder)
+    empty.erase(folder / "yard" / "other.jpg", "A request")
+    assert [Path(example.path).parent.name for example in empty.preview(folder).examples] == ["gate", "gate"]

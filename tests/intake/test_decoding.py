@@ -125,7 +125,7 @@ def test_a_picture_is_not_hidden_by_an_empty_fourth_byte(kind, alpha):
     assert difference(saved(image, kind)) < 1
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "AVIF", "HEIF"])
+@pytest.mark.parametrize("kind", ["JPEG", "AVIF", "HEIF"])
 def test_a_half_written_file_is_refused_and_a_padded_one_read(kind):
     data = saved(CLEAN, kind, quality=95)
     assert difference(data + bytes(4096)) < 3.5
@@ -133,11 +133,29 @@ def test_a_half_written_file_is_refused_and_a_padded_one_read(kind):
         decode(data[: len(data) // 2].ljust(len(data), b"\0"))
 
 
-def test_a_jpeg_that_ends_early_is_refused_and_one_with_grey_bars_read():
-    for length in (len(JPEG) // 2, JPEG.index(b"\xff\xda") + 40):
-        with pytest.raises(UnreadableImageError, match="lower part"):
-            decode(JPEG[:length] + b"\xff\xd9")
-    assert decode(saved(ImageOps.expand(CLEAN, (0, 256), (128, 128, 128)), "JPEG")).shape[0] == CLEAN.height + 512
+@pytest.mark.parametrize("kind", ["WEBP", "BMP", "TIFF"])
+def test_a_half_written_file_that_could_be_whole_is_pointed_out(kind):
+    data = saved(CLEAN, kind)
+    assert decode_with_exif(data).remark is None
+    assert "cut short" in decode_with_exif(data[: len(data) // 2].ljust(len(data), b"\0")).remark
+
+
+@pytest.mark.parametrize("level", [0, 128])
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [("WEBP", {"lossless": True, "method": 0, "quality": 0}), ("WEBP", {"method": 0}), ("JPEG", {"optimize": True})]
+    + [("AVIF", {}), ("HEIF", {}), ("PNG", {"compress_level": 0})],
+)
+def test_a_whole_picture_with_a_large_flat_bottom_is_read(kind, options, level):
+    padded = ImageOps.expand(CLEAN, (0, 0, 0, 2 * CLEAN.height), (level,) * 3)
+    assert difference(saved(padded, kind, **options), padded) < 3.5
+
+
+def test_a_jpeg_that_ends_early_is_refused_or_pointed_out_and_one_with_grey_bars_is_not():
+    with pytest.raises(UnreadableImageError, match="lower part"):
+        decode(JPEG[: JPEG.index(b"\xff\xda") + 40] + b"\xff\xd9")
+    assert "cut short" in decode_with_exif(JPEG[: len(JPEG) // 2] + b"\xff\xd9").remark
+    assert decode_with_exif(saved(ImageOps.expand(CLEAN, (0, 256), (128, 128, 128)), "JPEG")).remark is None
 
 
 def test_a_valid_tiff_of_a_rare_kind_is_called_a_tiff():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections import Counter
 
@@ -10,7 +11,7 @@ from faim_core.case.records.base import Record
 from faim_core.case.records.cameras import distinct_names, source_labels
 from faim_core.case.records.copies import as_stored, named_origin
 from faim_core.case.records.time_sources import TimeSource, find_time_source
-from faim_core.case.store import files, sources
+from faim_core.case.store import erased, files, sources
 from faim_core.case.store.sql import Connection
 from faim_core.intake.decode import decode_with_exif
 from faim_core.intake.discovery import UnreadableImageError, read_bytes
@@ -48,6 +49,7 @@ class Preview(Record, frozen=True):
 
 class Previewer:
     def __init__(self, db: Connection, plan: Plan, job: Job) -> None:
+        self.db = db
         self.plan = plan
         self.given = {
             path: Origin(earlier.camera, earlier.time, f"#{earlier.track}" if earlier.track else None)
@@ -77,9 +79,13 @@ class Previewer:
             self.spellings.setdefault(self.camera_of[path], name)
 
     def example(self, path: str) -> Example | None:
+        """An erased picture is never shown or named again."""
         try:
-            exif = decode_with_exif(read_bytes(path)).exif
+            data = read_bytes(path)
+            exif = decode_with_exif(data).exif
         except UnreadableImageError:
+            return None
+        if erased.among(self.db, [hashlib.sha256(data).hexdigest()]):
             return None
         origin = self.origin(path)
         table_time = self.given.get(path, Origin()).time

@@ -65,7 +65,7 @@ class Status(Record, frozen=True):
     indexed: int
     duplicates: int
     skipped: tuple[Skipped, ...]
-    partly_read: tuple[Skipped, ...]  # indexed, but without their further pages
+    partly_read: tuple[Skipped, ...]  # indexed, but without their further pages, or perhaps cut short
     blank: tuple[str, ...]  # indexed, but all one colour
     left_out: int  # files in litter and in what is excluded; a folder of them is one entry of `skipped`
     offline: int
