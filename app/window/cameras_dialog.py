@@ -159,7 +159,7 @@ class CamerasDialog(Sheet):
         name = str(status.name)
 
         def finish(_: object) -> None:
-            self.finish(f"The clock of {name} is set. Its times are corrected everywhere.", name)
+            self.finish(f"The clock of {name} is set. Its times are shown corrected, as local time.", name)
 
         self.show_form(
             ClockForm(

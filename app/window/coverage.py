@@ -22,6 +22,7 @@ BY_HOUR = (
     "The stronger the colour, the more crops, by each camera's corrected clock. A blank means no footage or nobody "
     "passing, and a search says nothing about it. Click a block to see its crops; drag to move along."
 )
+LOCAL = "Each lane is in its own local time, and their zones may differ, so one column need not be one moment."
 NO_TIMES = "No crop has a time, so they are counted by camera alone. Click a camera to see its crops."
 
 
@@ -89,6 +90,6 @@ class CoverageView(ChartPage):
         self.heading.setText(found.heading)
         self.chart.present(found.lanes, found.busiest, found.bounds, found.home)
         if found.lanes:
-            self.show_chart(BY_HOUR if found.bounds else NO_TIMES, *found.warnings)
+            self.show_chart(BY_HOUR if found.bounds else NO_TIMES, LOCAL if self.chart.zones else "", *found.warnings)
         else:
             self.show_empty(" ".join(found.warnings).strip() or EMPTY)

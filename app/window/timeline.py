@@ -28,18 +28,20 @@ def summary(marks: int, timed: int, clock: OneClock) -> str:
     sightings = counted(marks, "marked sighting")
     if not timed:
         return f"{sightings}, by camera. None has a time, so their order is unknown. Click one to open it."
-    zone = "as each camera's corrected clock has it" if clock.offset is None else f"in {timezone(clock.offset)}"
+    zone = (
+        "as each camera's corrected clock has it" if clock.offset is None else f"on an axis in {timezone(clock.offset)}"
+    )
     untimed = f" Without a time, and so set apart: {marks - timed:,}." if timed < marks else ""
-    converted = f" Converted from another zone: {clock.converted:,}." if clock.converted else ""
+    converted = " Each picture keeps its own local time, in the zone that its lane names." if clock.converted else ""
     return f"{sightings}, by camera and time, {zone}.{converted}{untimed} Click one to open it; drag to move along."
 
 
 def zone_warning(clock: OneClock) -> str:
-    if not clock.assumed:
+    if not clock.assumed or clock.offset is None:
         return ""
     return (
         f"The time zone of {counted(clock.assumed, 'sighting')} is unknown, so the order may be hours out. "
-        "The zone of the nearest other sighting is assumed. See Cameras and clocks, in the Gallery menu."
+        f"It is taken to be {timezone(clock.offset)}. See Cameras and clocks, in the Gallery menu."
     )
 
 

@@ -103,8 +103,17 @@ def test_zones_are_converted_and_a_missing_one_is_owned_up_to(user, filmed):
     )
     page = timeline(user)
     assert sorted(range(4), key=lambda number: x_of(page.chart, number)) == [2, 0, 1, 3]
-    assert "in UTC. Converted from another zone: 1." in page.note.text()
+    assert "axis in UTC. Each picture keeps its own local time" in page.note.text()
+    assert dict(zip(page.chart.names, page.chart.zones)) == {
+        "Calais": "UTC+01:00",
+        "Dover": "UTC",
+        "Van": "zone unknown",
+    }
     assert "time zone of 1 sighting is unknown" in page.warning.message.text()
+    user.tab("Coverage")
+    user.settle()
+    assert user.page.coverage.chart.zones == page.chart.zones
+    assert "own local time" in user.page.coverage.warning.message.text()
 
 
 def test_a_clock_that_was_never_set_is_named_and_squashes_nothing(user, filmed):
@@ -208,3 +217,10 @@ def test_times_with_zones_keep_their_true_distances(drawn):
     times = [datetime.fromisoformat(f"{start + timedelta(seconds=at)}{zone:+03}:00") for at, zone in drawn]
     seconds = on_one_clock(times).seconds
     assert [each - seconds[0] for each in seconds] == [(time - times[0]).total_seconds() for time in times]
+
+
+@given(st.lists(st.tuples(st.integers(0, 9000), st.sampled_from(["", "+00:00", "+01:00"]))))
+def test_times_without_a_zone_keep_their_order_among_any_others(drawn):
+    times = [datetime.fromisoformat(f"{datetime(2026, 3, 2) + timedelta(seconds=at)}{zone}") for at, zone in drawn]
+    plain = sorted((time, at) for time, at in zip(times, on_one_clock(times).seconds) if not time.tzinfo)
+    assert [at for _, at in plain] == sorted(at for _, at in plain)

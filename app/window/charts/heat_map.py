@@ -10,7 +10,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from app.window.charts.lanes import GAP, LaneChart
+from app.window.charts.lanes import GAP, NO_ZONE, LaneChart
 from app.window.theme import colours
 from app.window.widgets import tooltip
 from faim_core.case.records.coverage import CameraCoverage
@@ -75,7 +75,8 @@ class HeatMap(LaneChart):
         self.busiest = busiest
         untimed = any(lane.coverage.without_time for lane in lanes)
         self.untimed_width = untimed * (self.fontMetrics().horizontalAdvance("000,000 crops") + 2 * GAP)
-        self.lay_out([lane.coverage.camera for lane in lanes], bounds, home)
+        zones = {lane.coverage.camera: {zone or NO_ZONE for zone in lane.coverage.zones} for lane in lanes}
+        self.lay_out(zones, bounds, home)
 
     def block_length(self, narrowest: float) -> int:
         return next((block for block in BLOCKS if block * self.scale >= narrowest), BLOCKS[-1])

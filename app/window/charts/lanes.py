@@ -14,6 +14,7 @@ from faim_core.text import printable
 
 Align = Qt.AlignmentFlag
 UNKNOWN_CAMERA = "Unknown camera"
+NO_ZONE = "zone unknown"
 ZOOM = 2.0  # of one step
 WIDEST_NAME = 170  # pixels
 GAP = 8
@@ -32,6 +33,7 @@ class LaneChart(QAbstractScrollArea):
         self.viewport().setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.names: list[str] = []
+        self.zones: list[str] = []  # to write under the names; empty while all lanes agree
         self.names_width = 0
         self.untimed_width = 0
         self.bounds: Period | None = None  # of all that has a time; None if nothing has
@@ -50,10 +52,12 @@ class LaneChart(QAbstractScrollArea):
     def click(self, point: QPoint) -> None:
         raise NotImplementedError
 
-    def lay_out(self, cameras: list[str | None], bounds: Period | None, home: Period | None) -> None:
-        """A view that the user has moved stays where it is."""
-        self.names = [printable(camera or UNKNOWN_CAMERA) for camera in cameras]
-        widest = max(map(self.fontMetrics().horizontalAdvance, self.names), default=0)
+    def lay_out(self, zones: dict[str | None, set[str]], bounds: Period | None, home: Period | None) -> None:
+        """`zones` has each lane's camera, with the zones of its times. A view that the user has moved stays."""
+        self.names = [printable(camera or UNKNOWN_CAMERA) for camera in zones]
+        differ = len(set().union(*zones.values())) > 1
+        self.zones = [", ".join(sorted(own)) for own in zones.values()] if differ else []
+        widest = max(map(self.fontMetrics().horizontalAdvance, self.names + self.zones), default=0)
         self.names_width = min(widest, WIDEST_NAME) + 3 * GAP
         untouched = self.view == self.home or not (home and self.bounds)
         self.bounds = bounds
@@ -72,6 +76,7 @@ class LaneChart(QAbstractScrollArea):
     def lane_height(self) -> int:
         """Lanes shrink to fit before they are scrolled."""
         least, most = self.lane_heights
+        least = max(least, 2 * self.fontMetrics().height() + GAP if self.zones else 0)
         return min(max(self.plot.height() // max(len(self.names), 1), least), most)
 
     def lane_box(self, lane: int) -> QRect:
@@ -141,8 +146,11 @@ class LaneChart(QAbstractScrollArea):
         painter.setPen(colours["line"])
         painter.drawLine(0, box.bottom(), self.viewport().width(), box.bottom())
         painter.setPen(colours["text"])
-        name = self.fontMetrics().elidedText(self.names[lane], Qt.TextElideMode.ElideMiddle, WIDEST_NAME + GAP)
-        painter.drawText(QRect(GAP, box.top(), self.names_width, box.height()), Align.AlignVCenter, name)
+        lines = [self.names[lane], *self.zones[lane : lane + 1]]
+        short = [self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, WIDEST_NAME + GAP) for line in lines]
+        painter.drawText(
+            QRect(GAP, box.top(), self.names_width, box.height()), Align.AlignVCenter, "\n".join(short).strip()
+        )
 
     def paint_axis(self, painter: QPainter) -> None:
         plot = self.plot

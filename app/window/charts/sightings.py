@@ -9,14 +9,13 @@ from PySide6.QtCore import QLine, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPaintEvent, QPen, QPixmap
 
 from app.window.charts import cards
-from app.window.charts.lanes import GAP, Align, LaneChart
+from app.window.charts.lanes import GAP, NO_ZONE, Align, LaneChart
 from app.window.charts.marks import Mark
 from app.window.charts.page import camera_order
 from app.window.icons import icon
 from app.window.images import draw_fitted, draw_verdict
 from app.window.theme import colours
 from app.window.widgets import popup_menu, tooltip
-from faim_core.case.records.moments import time_at
 from faim_core.case.records.time_axis import MINUTE, Period
 from faim_core.text import counted, printable
 
@@ -71,7 +70,11 @@ class SightingChart(LaneChart):
         untimed = max((sum(mark not in times for mark in lane) for lane in self.lanes), default=0)
         self.untimed_width = untimed and min(untimed, CROWD) * cards.WIDTH + 2 * GAP
         bounds = Period(min(times.values()), max(times.values())).padded(5 * MINUTE) if times else None
-        self.lay_out(cameras, bounds, home and home.padded(5 * MINUTE))
+        zones = {
+            camera: {time.tzname() or NO_ZONE for mark in by_camera[camera] if (time := mark.time)}
+            for camera in cameras
+        }
+        self.lay_out(zones, bounds, home and home.padded(5 * MINUTE))
 
     def cards_in(self, lane: int) -> list[Shown]:
         box = self.lane_box(lane)
@@ -152,7 +155,7 @@ class SightingChart(LaneChart):
             icon("mdi6.alert").paint(painter, corner)
         if mark in self.times:
             caption = QRect(box.left(), box.bottom() + 1, box.width(), self.fontMetrics().height())
-            painter.drawText(caption, Align.AlignCenter, f"{time_at(self.times[mark]):%H:%M}")
+            painter.drawText(caption, Align.AlignCenter, f"{mark.time:%H:%M}")
 
     def tip_at(self, point: QPoint) -> str:
         if card := self.card_at(point):

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from faim_core.case.records.cameras import Cameras
+from faim_core.case.records.cameras import Cameras, Clock
 from faim_core.case.store import coverage
 from faim_core.case.store.sql import Connection
 
@@ -15,19 +15,29 @@ from faim_core.case.store.sql import Connection
 class CameraCoverage:
     camera: str | None  # None stands for all crops whose camera is unknown
     hours: dict[datetime, int] = field(default_factory=dict)  # crops by the hour of its corrected clock, in order
+    zones: set[str | None] = field(default_factory=set)  # of those hours, by name or as "UTC+01:00"; None is unknown
     without_time: int = 0
     whole_frames: int = 0
 
 
+def zone_of(hour: datetime, offset: str | None, clock: Clock) -> str | None:
+    """Times' own offset comes before their camera's zone."""
+    return datetime.fromisoformat(f"{hour}{offset}").tzname() if offset else clock.zone
+
+
 def by_hour(db: Connection) -> list[CameraCoverage]:
-    names = Cameras(db).names
+    known = Cameras(db)
+    names = known.names
+    clocks = {camera: known.clock(camera) for camera in names}
     cameras = {name: CameraCoverage(name) for name in [*names.values(), None]}
     for count in coverage.counts(db, coverage.HOUR):
         own = cameras[names.get(count.camera)]
         if count.whole_frames:
             own.whole_frames += count.crops
         elif count.period:
-            own.hours[datetime.fromisoformat(count.period)] = count.crops
+            hour = datetime.fromisoformat(count.period)
+            own.hours[hour] = own.hours.get(hour, 0) + count.crops
+            own.zones.add(zone_of(hour, count.offset, clocks.get(count.camera, Clock())))
         else:
             own.without_time += count.crops
     return [own for own in cameras.values() if own.hours or own.without_time or own.whole_frames]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -26,21 +25,17 @@ def time_at(seconds: float) -> datetime:
 
 
 def on_one_clock(times: Sequence[datetime]) -> OneClock:
-    """A time without a zone is taken to be in the zone of the nearest time that has one."""
-    zoned = sorted((seconds_of(time), offset) for time in times if (offset := time.utcoffset()) is not None)
-    if not zoned:
+    """A time without a zone is taken to have the commonest offset, so that such times keep their order."""
+    offsets = [offset for time in times if (offset := time.utcoffset()) is not None]
+    if not offsets:
         return OneClock([seconds_of(time) for time in times], None, 0, 0)
-    common, count = Counter(offset for _, offset in zoned).most_common(1)[0]
+    common, count = Counter(offsets).most_common(1)[0]
 
     def place(time: datetime) -> float:
-        shown = seconds_of(time)
         offset = time.utcoffset()
-        if offset is None:
-            after = bisect_left(zoned, shown, key=lambda other: other[0])
-            _, offset = min(zoned[max(after - 1, 0) : after + 1], key=lambda other: abs(other[0] - shown))
-        return shown + (common - offset).total_seconds()
+        return seconds_of(time) + (0 if offset is None else (common - offset).total_seconds())
 
-    return OneClock(list(map(place, times)), common, len(zoned) - count, len(times) - len(zoned))
+    return OneClock(list(map(place, times)), common, len(offsets) - count, len(times) - len(offsets))
 
 
 def looks_unset(time: datetime) -> bool:

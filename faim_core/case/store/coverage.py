@@ -17,12 +17,13 @@ class Count(NamedTuple):
     camera: int | None
     period: str | None  # the start of a corrected time
     whole_frames: bool
+    offset: str | None  # from UTC, such as "+01:00", if the times have their own
     crops: int
 
 
 def counts(db: Connection, period: int) -> Iterator[Count]:
     """`period` is `HOUR` or `DAY`. A box in a whole frame has a key of its own, and so counts as a person."""
     whole = f"key IN (SELECT sha256 FROM files WHERE {IS_WHOLE_FRAME})"
-    sql = f"""SELECT camera, substr({LOCAL_TIME}, 1, :period), {whole}, count(*)
-        FROM {WITH_CLOCKS} WHERE listed GROUP BY 1, 2, 3 ORDER BY 1, 2, 3"""
+    sql = f"""SELECT camera, substr({LOCAL_TIME}, 1, :period), {whole}, substr(time, 20), count(*)
+        FROM {WITH_CLOCKS} WHERE listed GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4"""
     return map(Count._make, db.execute(sql, {"period": period}))
