@@ -13,6 +13,7 @@ from PySide6.QtGui import QImage
 from app.indexing_process import IndexFolders
 from app.window.folder_tree import Branches, branches
 from app.window.images import decoded
+from app.window.remedies import for_window
 from app.window.tables import Row
 from app.wording import preview_summary
 from faim_core.case.case import Case
@@ -73,6 +74,7 @@ def warnings(seen: Preview) -> Iterator[str]:
         yield "Some times look as if a clock was never set. Once they are added, correct it in Cameras and clocks."
     if lost := seen.unmatched_metadata:
         yield f"No file fits {counted(len(lost), 'row')} of the CSV file, such as {lost[0]}."
+    yield from map(for_window, seen.warnings)
     if seen.ignored_columns:
         yield f"These columns of the CSV file are ignored: {', '.join(seen.ignored_columns)}."
 

@@ -121,9 +121,11 @@ class SourcesBox(QWidget):
             )
         if status.replaced:
             warnings.append(f"Files replaced since indexing: {len(status.replaced):,}. Their old pictures have left.")
+        if status.blank:
+            warnings.append(f"Pictures that are all one colour: {len(status.blank):,}.")
         if status.partly_read:
             warnings.append(f"Files that may be indexed only in part: {len(status.partly_read):,}. See Skipped.")
         self.warnings.say(*warnings)
-        paths = [*status.whole_frames[:10], *status.replaced[:10]]
+        paths = [*status.whole_frames[:10], *status.replaced[:10], *status.blank[:10]]
         self.warnings.setToolTip(tooltip(*paths) if paths else "")
         self.skipped.setVisible(bool(status.skipped or status.partly_read))

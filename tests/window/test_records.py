@@ -139,6 +139,16 @@ def test_verifying_is_green_only_when_the_originals_were_checked(user, other, tm
     assert "Repair" in details and "faim " not in details
 
 
+def test_a_refresh_does_not_make_verifying_forget_a_changed_or_deleted_file(user, other, tmp_path):
+    changed, deleted, *_ = sorted((tmp_path / "people").rglob("*.jpg"))
+    changed.write_bytes(changed.read_bytes() + b"other bytes")
+    deleted.unlink()
+    other.index(tmp_path / "people")
+    user.open(other.folder)
+    colour, _, details = verdict_of(user)
+    assert colour == "notice" and f"changed file at {changed}" in details and f"did not find {deleted}" in details
+
+
 def test_no_message_of_the_core_sends_a_user_of_the_window_to_the_command_line():
     found = []
     for path in Path(faim_core.__file__).parent.rglob("*.py"):

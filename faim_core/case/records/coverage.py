@@ -20,9 +20,9 @@ class CameraCoverage:
     whole_frames: int = 0
 
 
-def zone_of(hour: datetime, offset: str | None, clock: Clock) -> str | None:
+def zone_of(offset: str | None, clock: Clock) -> str | None:
     """Times' own offset comes before their camera's zone."""
-    return datetime.fromisoformat(f"{hour}{offset}").tzname() if offset else clock.zone
+    return f"UTC{offset}".removesuffix("+00:00") if offset else clock.zone
 
 
 def by_hour(db: Connection) -> list[CameraCoverage]:
@@ -37,7 +37,7 @@ def by_hour(db: Connection) -> list[CameraCoverage]:
         elif count.period:
             hour = datetime.fromisoformat(count.period)
             own.hours[hour] = own.hours.get(hour, 0) + count.crops
-            own.zones.add(zone_of(hour, count.offset, clocks.get(count.camera, Clock())))
+            own.zones.add(zone_of(count.offset, clocks.get(count.camera, Clock())))
         else:
             own.without_time += count.crops
     return [own for own in cameras.values() if own.hours or own.without_time or own.whole_frames]

@@ -15,7 +15,18 @@ from faim_core.case.records.keys import hash_in
 from faim_core.case.records.legacy import clocks_in_log
 from faim_core.case.records.sweeping import unfinished_erasure
 from faim_core.case.records.verdicts import standing_entries
-from faim_core.case.store import cameras, connections, crops, erased, files, integrity, sources, state, stills
+from faim_core.case.store import (
+    cameras,
+    connections,
+    crops,
+    erased,
+    file_counts,
+    files,
+    integrity,
+    sources,
+    state,
+    stills,
+)
 from faim_core.case.store import log as log_rows
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
@@ -23,6 +34,7 @@ from faim_core.intake.discovery import hash_files
 from faim_core.jobs import Job
 from faim_core.text import counted
 
+MOST_NAMED = 20  # paths in one kind of warning
 PARTS = {
     "crops": "camera, time or track",
     "sightings": "sighting",
@@ -120,10 +132,16 @@ def table_problems(db: Connection, job: Job) -> Iterator[str]:
         )
 
 
+def named(words: str, paths: list[str]) -> Iterator[str]:
+    yield from (f"{words} {path}." for path in paths[:MOST_NAMED])
+    if len(paths) > MOST_NAMED:
+        yield f"{words} {counted(len(paths) - MOST_NAMED, 'more path')}."
+
+
 class Originals:
     """The files of a source that is offline, and those that a refresh has found missing, are counted but not checked.
 
-    A refresh never hides that a marked original was replaced.
+    A refresh never hides that an original was replaced, and that stays a problem if a verdict rests on it.
     """
 
     def __init__(self, db: Connection, marked: set[str]) -> None:
@@ -131,6 +149,7 @@ class Originals:
         rows = [row for row in files.all_paths(db) if row.sha256 and (row.state in files.LIVE or row.sha256 in marked)]
         self.rows = [row for row in rows if not row.path.startswith(unplugged)]
         self.unchecked = [row for row in rows if row.path.startswith(unplugged)]
+        self.replaced = file_counts.replaced(db)
         self.marked = marked
         self.sound: set[str] = set()  # those of them that were found intact
         self.checked = 0
@@ -157,6 +176,9 @@ class Originals:
         for row in self.unchecked:
             if row.sha256 in out_of_reach:
                 yield f"A verdict rests on {row.path}, which is offline."
+        missing = [row.path for row in self.unchecked if row.state == files.PathState.MISSING]
+        yield from named("A refresh did not find", missing)
+        yield from named("A refresh took in a changed file at", self.replaced)
 
 
 def marked_files(db: Connection) -> set[str]:
