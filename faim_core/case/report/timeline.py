@@ -82,7 +82,7 @@ class Axis:
 def clock_remarks(clock: OneClock) -> list[str]:
     remarks = [] if clock.offset is None else [f"The axis is in {timezone(clock.offset)}."]
     if clock.assumed:
-        remarks.append("A time without a zone is drawn as if it had that one.")
+        remarks.append("For a time without a zone, one is assumed.")
     return remarks
 
 
