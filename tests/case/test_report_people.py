@@ -188,3 +188,13 @@ def test_verdicts_are_on_one_sighting_exactly_when_shared_crops_join_them(sets):
         touched = [group for group in expected if group & keys]
         expected = [group for group in expected if not group & keys] + [keys.union(*touched)]
     assert sorted(map(sorted, overlapping(sets))) == sorted(map(sorted, expected))
+
+
+def test_a_sighting_that_only_its_own_frame_found_is_not_set_beside_that_frame(scene):
+    result = next(each for each in scene.results if scene.case.search(each, "Trial").results[0].of_query)
+    scene.case.mark(result, "possible", search=1)
+    search = scene.case.search(result, SUBJECT, use_verdicts=False)
+    scene.case.mark(search.results[0], "possible", search=search, reviewer="Reviewer B")
+    scene.case.erase(scene.still, "A bystander")  # and with it the results of search 1
+    page = html_report(scene.case, subject=1)
+    assert "Reference not shown" in page.text and not page.pictures("Reference")

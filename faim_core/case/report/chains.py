@@ -50,7 +50,10 @@ class ChainFigures:
             label = self.account.masked.setdefault(key, len(self.account.masked) + 1)
             return self.masked(f"Masked {label}" + (", excluded" if key in self.account.privacy.excluded else ""))
         number = self.account.numbers.get(key)
-        caption = f"Sighting {number}" if number else "Link"
+        reference = self.account.references.get(key)
+        caption = f"Reference {reference.number}" if reference else "Link"
+        if number:
+            caption = f"Sighting {number}"
         if number == self.account.numbers[self.candidate.key]:
             caption = OWN_FRAME
         return self.pictured(self.crops[key], alt, caption)
