@@ -66,6 +66,8 @@ def erasure_lines(plan: ErasurePlan) -> Iterator[str]:
         yield BOX_ERASED
     if plan.frames_left:
         yield f"It leaves {counted(plan.frames_left, 'other crop')} of the same sightings, with their verdicts."
+    if plan.paths:
+        yield "The files whose pictures go:"
     yield from plan.paths[:MOST_NAMED]
     if len(plan.paths) > MOST_NAMED:
         yield f"and {len(plan.paths) - MOST_NAMED:,} more."

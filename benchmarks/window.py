@@ -1,7 +1,7 @@
-"""How soon the window answers on a case, which it changes. It needs a screen, such as xvfb-run's.
+"""How soon the window answers on a case, which it changes, as it does the window's settings.
 
-`benchmarks.case` runs this. A stall is the time between two beats of a 5 ms timer on the window's thread.
-Brackets give the processor time of all threads instead, which other programs on the machine affect less.
+It needs a screen, such as xvfb-run's. `benchmarks.case` runs this. A stall is the time between two beats of a 5 ms
+timer on the window's thread. Brackets give the processor time of all threads instead, which other programs affect less.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from app.indexing_process import IndexFolders
 from app.window.grid import Grid
 from app.window.launch import open_window
+from app.window.theme import remembered
 from app.window.workspace import Workspace
 from faim_core import Filter, Still
 from resources import SAMPLE_GALLERY
@@ -162,6 +163,7 @@ def main() -> None:
     parser.add_argument("launched", type=float, help="When this program was started, in seconds since 1970.")
     arguments = parser.parse_args()
     gc.set_threshold(50_000)  # as the command does
+    remembered().setValue("open_reports", False)
     window = open_window(arguments.case)
     wait(lambda: window.workspace)
     page = window.workspace

@@ -40,8 +40,10 @@ def result_lines(case: Case, search: Search, result: Result, verdicts: list[Verd
         if covered := set(verdict.crops) & set(result.sighting):
             part = "" if len(covered) == len(result.sighting) else f", on {len(covered)} of its crops"
             details.append(f"Marked {verdict.verdict} by {verdict.reviewer}{part}")
+    if result.rests_on_own_mark:
+        details.append("It is marked possible, which lifts its rank. Chains that start from itself are not shown.")
     for name, route in result.routes.items():
-        for chain in result.chains_to_show(name)[:1]:
+        for chain in result.evidence(name)[:1]:
             start = f"from {query_caption(name, chain, len(search.images)).lower()} " if len(search.images) > 1 else ""
             if chain.reference:
                 start = f"from {search.crops[chain.reference].path}, which is marked possible, "
@@ -54,6 +56,8 @@ def result_lines(case: Case, search: Search, result: Result, verdicts: list[Verd
 
 
 def report_search(case: Case, search: Search, as_json: bool) -> None:
+    from msgspec.structs import asdict
+
     def lines() -> Iterator[str]:
         verdicts = case.verdicts(search.subject)
         yield f"Search {search.id}, for subject {search.subject}"
@@ -62,7 +66,10 @@ def report_search(case: Case, search: Search, as_json: bool) -> None:
             yield from result_lines(case, search, result, verdicts)
         yield CAUTION
 
-    document = {name: getattr(search, name) for name in ("id", "subject", "weak", "warnings", "guidance", "results")}
+    document = {name: getattr(search, name) for name in ("id", "subject", "weak", "warnings", "guidance")}
+    document["results"] = [
+        asdict(result) | {"time_source": search.crops[result.crop].time_source} for result in search.results
+    ]
     report(document, lines(), as_json)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from app.window.theme import colours
 from faim_core.case.case import Case
@@ -14,6 +14,8 @@ from faim_core.case.records.crops import ORIGINAL_WARNINGS, Crop, Original
 
 if TYPE_CHECKING:
     import numpy as np
+
+FLAG = QColor("#ffe9a8")  # in both themes, since it lies on a picture
 
 
 class CropImage(NamedTuple):
@@ -90,8 +92,8 @@ def draw_flags(painter: QPainter, flags: Sequence[str], box: QRect) -> None:
     width = min(box.width(), max(map(metrics.horizontalAdvance, flags)) + 6)
     band = QRect(box.x() + (box.width() - width) // 2, 0, width, metrics.height() * len(flags))
     band.moveBottom(box.bottom())
-    painter.fillRect(band, colours["notice"])
-    painter.setPen(colours["text"])
+    painter.fillRect(band, FLAG)
+    painter.setPen(Qt.GlobalColor.black)
     draw_lines(painter, flags, band)
 
 

@@ -103,8 +103,8 @@ SUBJECT: Entries = [
     Entry("Search &method…", lambda page: page.subject_actions.choose_method(), needs=has_subject),
 ]
 REVIEW: Entries = [
-    Entry("Un&do", lambda page: page.review.undo(), "Ctrl+Z", "undo", has_subject),
-    Entry("&Redo", lambda page: page.review.redo(), "Ctrl+Y; Ctrl+Shift+Z", "redo", has_subject),
+    Entry("Un&do the last verdict or search", lambda page: page.review.undo(), "Ctrl+Z", "undo", is_reviewing),
+    Entry("&Redo", lambda page: page.review.redo(), "Ctrl+Y; Ctrl+Shift+Z", "redo", is_reviewing),
     None,
     *(Entry(f"Mark as &{each}", partial(mark, each), key, needs=has_candidate) for each, key in KEYS.items()),
     Entry("&Take the verdict away", lambda page: page.panel.review.mark(None), "Backspace", "eraser", has_candidate),
@@ -117,10 +117,12 @@ REVIEW: Entries = [
     Entry(
         "&Add this frame to the subject's pictures",
         lambda page: page.panel.add_to_query(),
-        "A",
+        "Ctrl+Shift+A",  # a bare letter could be typed by mistake, and would change every result
         "image-plus",
         has_candidate,
     ),
+    None,
+    Entry("&Erase the selected from the case…", lambda page: page.erase_selected(), needs=has_candidate),
 ]
 VIEW: Entries = [
     *(

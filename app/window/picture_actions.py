@@ -14,7 +14,7 @@ from app.window.compare import Compare, Side
 from app.window.images import read_crop, to_image
 from app.window.search_request import Shown
 from app.window.subjects.review import Review
-from app.window.widgets import popup_menu, still_flags, when
+from app.window.widgets import crop_time, popup_menu, still_flags
 from faim_core.case.search.query import Still
 
 THUMBNAIL = "Its original was out of reach, so this is the case's thumbnail."
@@ -44,10 +44,16 @@ class PictureActions(QObject):
     def may_join_query(self, picture: Shown) -> bool:
         query = self.subject.query
         is_new = all(still.key != picture.key for still in query)
-        return bool(query) and is_new and not (self.state.read_only or self.review.is_excluded(picture.key))
+        return bool(query) and is_new and not (self.state.read_only or self.review.agreed_on(picture.key) == "excluded")
 
-    def show_menu(self, picture: Shown, point: QPoint, first: Mapping[str, Callable[[], object]] | None = None) -> None:
-        """`first` are entries that belong to the place where the picture is shown."""
+    def show_menu(
+        self,
+        picture: Shown,
+        point: QPoint,
+        first: Mapping[str, Callable[[], object]] | None = None,
+        frames: tuple[str, ...] = (),
+    ) -> None:
+        """`first` are entries that belong to the place where it is shown. It stands for all the `frames`, if given."""
         menu = popup_menu(self.page)
         for text, action in (first or {}).items():
             menu.addAction(text, action)
@@ -64,7 +70,8 @@ class PictureActions(QObject):
             menu.addAction("Reveal file", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(picture.path.parent)))
             menu.addAction("Copy path", lambda: QGuiApplication.clipboard().setText(str(picture.path)))
         if not self.state.read_only:
-            menu.addAction("Erase from the case…", lambda: self.erasing.erase(picture))
+            what = f"all {len(frames):,} frames " if len(frames) > 1 else ""
+            menu.addAction(f"Erase {what}from the case…", lambda: self.erasing.erase(frames or picture))
         menu.popup(point)
 
     def add_search_entries(self, menu: QMenu, picture: Shown, in_query: Still | None) -> None:
@@ -73,7 +80,8 @@ class PictureActions(QObject):
         if subject.query and not in_query:
             add = menu.addAction("Add to the subject's pictures", lambda: subject.refine(add=picture))
             add.setEnabled(self.may_join_query(picture))
-            menu.addAction("Reject as a link", lambda: subject.refine(reject=picture))
+            reject = menu.addAction("Reject as a link", lambda: subject.refine(reject=picture))
+            reject.setDisabled(self.review.agreed_on(picture.key) == "possible")
         if in_query and len(subject.query) > 1:
             menu.addAction("Remove from the subject's pictures", lambda: subject.refine(remove=in_query))
 
@@ -94,5 +102,5 @@ class PictureActions(QObject):
             return Side(f"{picture.path.name}, query", to_image(picture.pixels), still_flags(picture), warnings)
         crop = next(iter(self.state.case.crops([picture.key])), picture)
         read = read_crop(self.state.case, crop)
-        name = ", ".join(filter(None, [crop.path.name, crop.camera, when(crop)]))
+        name = ", ".join(filter(None, [crop.path.name, crop.camera, crop_time(crop)]))
         return Side(name, read.image, read.flags, read.warnings)

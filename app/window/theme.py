@@ -80,6 +80,10 @@ QListWidget#subjects::item:selected {{ background: {chosen}; color: {text}; bord
 QLineEdit {{ background: {base}; border: 1px solid {line}; border-radius: 3px; padding: 3px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
 QCheckBox::indicator:unchecked {{ background: {base}; border: 1px solid {quiet}; }}
+QMenu {{ background: {window}; border: 1px solid {quiet}; padding: 3px; }}
+QMenu::item {{ padding: 3px 16px 3px 8px; }}
+QMenu::item:selected {{ background: {chosen}; color: {text}; }}
+QMenu::item:disabled {{ color: {line}; }}
 QTableView {{ gridline-color: {line}; }}
 QSlider::groove {{ background: {line}; height: 4px; }}
 QSlider::handle {{ background: {accent}; width: 12px; margin: -5px 0; border-radius: 6px; }}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -224,12 +225,18 @@ def when(crop: Crop, seconds: bool = False) -> str:
     return crop.time[: 19 if seconds else 16].replace("T", " ") if crop.time else ""
 
 
+def crop_time(crop: Crop) -> str:
+    """Its corrected time in full, with its zone if that is known."""
+    zone = datetime.fromisoformat(crop.time).tzname() if crop.time else None
+    return " ".join(filter(None, [when(crop, seconds=True), zone]))
+
+
 def crop_caption(crop: Crop) -> str:
-    return ", ".join(filter(None, [crop.camera or "no camera", when(crop, seconds=True) or "no time"]))
+    return ", ".join(filter(None, [crop.camera or "no camera", crop_time(crop) or "no time"]))
 
 
 def crop_tooltip(crop: Crop, *remarks: str) -> str:
-    time = f"{crop.time.replace('T', ' ')} {time_source_words(crop.time_source)}".strip() if crop.time else "unknown"
+    time = f"{crop_time(crop)} {time_source_words(crop.time_source)}".strip() if crop.time else "unknown"
     facts = [f"Camera: {crop.camera or 'unknown'}", f"Time: {time}"]
     if crop.camera_time and crop.clock.offset:
         facts.append(f"The camera showed {crop.camera_time.replace('T', ' ')}, corrected by {crop.clock.offset:+} s")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtCore import QByteArray, QPoint, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QSplitter, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
 
@@ -36,6 +36,7 @@ from app.window.timeline import Timeline
 from app.window.widgets import Notice, fill
 from faim_core.case.case import Case
 from faim_core.case.methods.overview import Changes
+from faim_core.case.records.crops import Crop
 from faim_core.case.records.settings import Filter
 from faim_core.case.records.verdicts import Verdict
 
@@ -107,14 +108,13 @@ class Workspace(QWidget):
 
     def connect_parts(self) -> None:
         grid = self.results.grid
-        grid.menu_wanted.connect(self.picture_actions.show_menu)
+        grid.menu_wanted.connect(self.show_tile_menu)
         grid.opened.connect(lambda: self.frames.present(grid.current))
         grid.chosen.connect(self.changed)
         self.picture_actions.frames_wanted.connect(self.frames.present)
         self.header.picture_chosen.connect(self.panel.comparison.show_query)
         self.subject_actions.opened.connect(self.show_candidates)
         self.subject.started.connect(self.show_candidates)
-        self.review.revisited.connect(self.show_candidates)
         self.subject.ended.connect(self.follow_subject)
         self.timeline.sighting_chosen.connect(self.open_sighting)
         self.coverage.chosen.connect(self.browse)
@@ -138,6 +138,18 @@ class Workspace(QWidget):
         """Load the matcher before the first search needs it, but only once the first pictures are on the screen."""
         if not self.state.read_only:
             self.state.worker().submit(lambda _: self.state.case.warm_up())
+
+    def selected_frames(self) -> tuple[str, ...]:
+        return tuple(key for candidate in self.results.grid.selected for key in candidate.frames)
+
+    def erase_selected(self) -> None:
+        self.erasure_actions.erase(self.selected_frames())
+
+    def show_tile_menu(self, crop: Crop, point: QPoint) -> None:
+        """A tile stands for all its frames, and one of several that are selected for all of theirs."""
+        if crop.key not in self.selected_frames():
+            self.results.grid.select([crop.key])
+        self.picture_actions.show_menu(crop, point, frames=self.selected_frames())
 
     def show_candidates(self) -> None:
         self.candidates.setCurrentWidget(self.splitter)

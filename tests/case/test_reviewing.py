@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from faim_core import FaimError, Filter
+from faim_core import Cancelled, Case, FaimError, Filter, Job
 from faim_core.case.records.results import ONLY_OWN, OWN_SIGHTING
+from faim_core.case.store import connections
 from tests.case.helpers import EVERYTHING, actions, gallery, put, result_with, samples_of
 
 
@@ -169,3 +170,22 @@ def test_the_querys_own_sighting_and_a_candidates_own_frames_are_not_put_forward
             assert own == sorted(own)
             through_own += any(own)
     assert through_own
+
+
+def test_a_page_waits_for_an_erasure_which_its_reading_would_keep_from_finishing(scene, monkeypatch):
+    rewrite = connections.rewrite
+    stages = []
+
+    def give_up(progress):
+        stages.append(progress.stage)
+        job.cancel()
+
+    def browse_then_rewrite(*arguments):
+        with pytest.raises(Cancelled):
+            Case.open(scene.folder).browse(1, job=job)
+        return rewrite(*arguments)
+
+    job = Job(give_up)
+    monkeypatch.setattr(connections, "rewrite", browse_then_rewrite)
+    assert not scene.case.erase(scene.unmarked[0], "A bystander").unfinished
+    assert stages[0] == "Waiting for an erasure" and scene.case.browse(1).results

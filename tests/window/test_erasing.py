@@ -8,7 +8,7 @@ from app.window.crop_model import NOTHING
 from app.window.images import fitted
 from app.window.pictures import Picture
 from faim_core.case.ingest import upkeep
-from tests.window.user import LEFT, PLAIN, Key
+from tests.window.user import CTRL, LEFT, PLAIN, Key
 
 
 def test_erasing_shows_first_what_will_go(user, searched, other):
@@ -21,6 +21,16 @@ def test_erasing_shows_first_what_will_go(user, searched, other):
     QTest.keyClick(form, Key.Key_Escape)
     user.settle()
     assert other.changes().erasures == 0
+
+
+def test_erasing_candidates_takes_every_frame_of_their_sightings_and_needs_a_click(user, searched, other):
+    frames = user.pick(1).sighting + user.pick(2, CTRL).sighting
+    user.context(searched.results.grid, "Erase all 4 frames", row=user.grid_row(1))
+    QTest.keyClicks(user.dialog().reason, "A by")
+    QTest.keyClick(user.dialog().reason, Key.Key_Return)
+    user.submit(Reason="A bystander")
+    user.settle()
+    assert other.crops(frames) == [] and len(other.gallery()) == 68
 
 
 def test_erasing_a_picture_leaves_another_that_has_taken_its_path(user, searched, other, tmp_path):

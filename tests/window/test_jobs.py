@@ -10,7 +10,7 @@ import pytest
 from faim_core import Cancelled, Case
 from faim_core.model.file import ModelFile
 from resources import STARTER_MODEL
-from tests.window.user import CTRL, Key
+from tests.window.user import CTRL, SHIFT, Key
 
 
 class Hold:
@@ -53,7 +53,7 @@ def test_a_newer_search_cancels_an_older_one(user, other, monkeypatch):
 
 def test_a_newer_refinement_carries_the_changes_of_the_one_that_it_cancels(user, searched, other, monkeypatch):
     hold = Hold(monkeypatch, "refine")
-    user.press(Key.Key_A)
+    user.press(Key.Key_A, CTRL | SHIFT)
     user.wait(hold.entered.is_set)
     user.select(searched.header.clothes, "In the same clothes")
     user.settle()

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.case.helpers import actions
-from tests.window.user import CTRL, PLAIN, SHIFT, Key
+from tests.window.user import CTRL, LEFT, PLAIN, SHIFT, Key
 
 
 def logged(case):
@@ -26,6 +26,7 @@ def scroll(widget, notches):
 @pytest.mark.parametrize("showing", ["Show all", "Hide reviewed"])
 def test_a_note_typed_straight_after_a_verdict_key_goes_to_that_candidate(user, searched, other, showing):
     user.select(searched.results.showing, showing)
+    searched.panel.review.grace.setInterval(600_000)  # however slow this computer is
     first, second = user.candidates()[:2]
     user.press(Key.Key_U)
     user.press(Key.Key_N)
@@ -35,6 +36,41 @@ def test_a_note_typed_straight_after_a_verdict_key_goes_to_that_candidate(user, 
     user.settle()
     assert logged(other) == [(first.key, "unsure", "purple top")] and searched.results.current.key == second.key
     assert (first.key in [each.key for each in user.candidates()]) == (showing == "Show all")
+
+
+def test_after_a_look_at_the_next_candidate_a_note_goes_to_that_one_and_the_field_says_so(user, searched, other):
+    review = searched.panel.review
+    first, second = user.candidates()[:2]
+    user.press(Key.Key_P)
+    assert "#1, which you have just marked" in review.note.placeholderText()
+    user.wait(lambda: review.note.placeholderText() == "Note on #2 (N)")
+    user.press(Key.Key_N)
+    user.type("a stranger")
+    for key in (Key.Key_Return, Key.Key_X):
+        user.press(key)
+    user.type("a")  # with the note closed, a stray letter adds no picture
+    user.settle()
+    assert logged(other) == [(first.key, "possible", ""), (second.key, "excluded", "a stranger")]
+    assert len(other.searches()) == 1
+
+
+def test_a_link_that_is_marked_possible_cannot_be_rejected_and_a_double_click_rejects_one(user, searched, other):
+    row = user.pick_with_chain("A")
+    link = row.chain.crops[0]
+    other.mark(link, "possible")
+    user.notice_changes()
+    assert row.rejects[0].isHidden() and row.pictures[1].caption[1] == "Marked possible"
+    menu = user.context_menu(row.pictures[1])
+    assert [action.isEnabled() for action in menu.actions() if action.text().startswith("Reject")] == [False]
+    menu.close()
+    other.mark(link, None)
+    user.notice_changes()
+    user.click(row.rejects[0])
+    reject = user.pick_with_chain("A").rejects[0]
+    QTest.mouseDClick(reject, LEFT)
+    QTest.mouseRelease(reject, LEFT)
+    user.settle()
+    assert len(other.searches()) == 2
 
 
 def test_what_is_typed_after_n_never_acts_as_keys(user, searched, other):
@@ -95,6 +131,7 @@ def test_keys_mark_nothing_past_the_end_or_out_of_sight_or_by_being_held(user, s
     QApplication.sendEvent(user.focused(), QKeyEvent(QKeyEvent.Type.KeyPress, Key.Key_U, PLAIN, "u", autorep=True))
     user.tab("Gallery")
     user.press(Key.Key_X)
+    user.press(Key.Key_Z, CTRL)
     user.settle()
     assert [verdict for _, verdict, _ in logged(other)] == ["possible", "unsure"] and logged(other)[0][0] == last.crop
     assert actions(other).count("verdict") == 2
@@ -120,7 +157,7 @@ def test_a_note_outlasts_a_second_click_another_verdict_and_having_none(user, se
 def test_an_excluded_candidate_cannot_join_the_query(user, searched, other):
     user.pick(1)
     user.click(searched.panel.review.buttons["excluded"])
-    user.press(Key.Key_A)
+    user.press(Key.Key_A, CTRL | SHIFT)
     user.settle()
     assert len(other.searches()) == 1 and "excluded" in user.window.news.message.text()
     menu = user.context_menu(searched.results.grid, user.grid_row(1))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
 from resources import SAMPLE_GALLERY
-from tests.window.user import CTRL, LEFT, PLAIN, Key
+from tests.window.user import CTRL, LEFT, PLAIN, SHIFT, Key
 
 
 def paths(printed):
@@ -187,7 +187,7 @@ def test_a_review_by_keyboard_is_saved_reopened_and_exported(user, opened, tmp_p
     user.press(Key.Key_N)
     QTest.keyClicks(user.page.panel.review.note, "a cap, up")
     user.press(Key.Key_Return)
-    user.press(Key.Key_A)
+    user.press(Key.Key_A, CTRL | SHIFT)
     refined = user.results()
     assert first[0] not in refined and len(user.page.header.pictures) == 2
     assert "unsure" in user.tile_text(unsure)  # verdicts follow into a refinement

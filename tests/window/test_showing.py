@@ -1,5 +1,6 @@
 """The window fits a small screen, claims nothing that is not so, and speaks plain words."""
 
+import html
 import re
 import shutil
 
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel
 from faim_core import Case, FaimError
 from faim_core.case.records.results import OWN_FRAME
 from resources import SAMPLE_GALLERY
-from tests.window.user import Key, Role
+from tests.window.user import SHIFT, Key, Role
 
 
 def is_whole(widget):
@@ -35,7 +36,7 @@ def test_all_fits_a_small_screen_with_seven_pictures_two_sources_and_every_notic
     page.header.strip.ensureWidgetVisible(seventh)
     assert is_whole(seventh)
     user.click(seventh)
-    assert page.panel.comparison.query.caption == ["Query picture 7 of 7"]
+    assert page.panel.comparison.query.caption == ["Query picture 7 of 7", ""]
     user.select(page.results.filters.source, "a second source")
     assert {path.parent.name for path in user.results()} == {"a second source"}
 
@@ -71,6 +72,28 @@ def test_only_routes_with_a_chain_take_room_and_a_candidates_own_frame_is_named(
                     break
                 user.click(row.next)
     assert own_frames and empty
+
+
+def test_a_candidate_is_never_explained_by_its_own_verdict(user, searched):
+    user.pick(0)
+    user.pick(3, SHIFT)
+    user.press(Key.Key_P)
+    user.click(searched.header.again)
+    routes = searched.panel.routes
+    circular = [each for each in user.candidates() if each.result.references() & set(each.frames)]
+    assert circular
+    for candidate in circular:
+        user.pick(user.row_of(candidate.key))
+        starts = {chain.reference.key for row in routes.rows.values() for chain in row.chains if chain.reference}
+        assert starts.isdisjoint(candidate.frames) and "started from it too" in routes.empty.text()
+
+
+def test_a_time_is_shown_with_its_zone_and_its_source(user, searched, other, faim):
+    other.set_clock(user.pick(1).camera, "Europe/Paris")
+    user.notice_changes()
+    found = searched.panel.comparison.found
+    assert found.caption[1].endswith("UTC+01:00") and "UTC+01:00 from the file's name" in html.unescape(found.toolTip())
+    assert faim("results", other.folder)["results"][1]["time_source"] == "name"
 
 
 def test_a_case_without_times_offers_no_limit_or_order_by_time(user, tmp_path):

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from faim_core.case.records.erasure import ErasureOutcome
     from faim_core.case.records.erasure_plan import ErasurePlan
 
+Doomed = Shown | Path | tuple[str, ...]  # a picture, a source, or the keys of a sighting's frames
 MOST_SHOWN = 8  # thumbnails
 ERASE = (
     "This removes all that the case derived from these pictures: features, thumbnails, names, verdicts and places in "
@@ -51,6 +52,7 @@ class ErasureForm(Form):
         self.rows.insertRow(1, self.picture)
         self.rows.insertRow(2, self.lines)
         self.picture.setVisible(bool(shown))
+        self.confirm.setDefault(False)  # Enter after the reason must not erase for good
         self.reason.setFocus()
 
     def start(self) -> None:
@@ -62,19 +64,19 @@ class ErasureForm(Form):
 
 
 class ErasureActions(Actions):
-    def erase(self, doomed: Shown | Path) -> None:
-        """A path is a source. Nothing is erased until the user has seen the plan."""
+    def erase(self, doomed: Doomed) -> None:
+        """Nothing is erased until the user has seen the plan."""
         self.run("Finding what would be erased", lambda job: self.plan(doomed, job), self.confirm, writes=False)
 
-    def name_of(self, doomed: Shown | Path) -> str | Path:
+    def name_of(self, doomed: Doomed) -> str | Path | tuple[str, ...]:
         """A picture is never named by its path, which may have stood for another picture too."""
-        if isinstance(doomed, Path):
+        if isinstance(doomed, Path | tuple):
             return doomed
         if isinstance(doomed, Still) and not self.case.crops([doomed.key]):
             return doomed.sha256  # the case keeps an outside still whole, so its box is not enough
         return doomed.key
 
-    def plan(self, doomed: Shown | Path, job: Job) -> Planned:
+    def plan(self, doomed: Doomed, job: Job) -> Planned:
         plan = self.case.plan_erasure(self.name_of(doomed), job)
         thumbnails = list(map(decoded, self.case.thumbnails(plan.crops[:MOST_SHOWN]).values()))
         if isinstance(doomed, Still) and not thumbnails:

@@ -11,7 +11,7 @@ from app.window.images import CropImage, read_crop
 from app.window.picture_actions import PictureActions
 from app.window.subjects.listing import Candidate
 from app.window.viewer import Lens, Pane
-from app.window.widgets import button, crop_caption, crop_tooltip, fill, still_flags, tooltip
+from app.window.widgets import button, crop_time, crop_tooltip, fill, still_flags, tooltip
 from faim_core.case.records.crops import Crop
 from faim_core.text import counted
 
@@ -63,7 +63,7 @@ class Comparison(QWidget):
             self.query.present(QImage(), [])
             return
         name = f"Query picture {self.place + 1} of {len(stills)}" if len(stills) > 1 else "Query"
-        self.query.present(reading.images[self.place], [name], tooltip(still.path), still_flags(still))
+        self.query.present(reading.images[self.place], [name, ""], tooltip(still.path), still_flags(still))
 
     def step_query(self) -> None:
         self.show_query(self.place + 1)
@@ -83,10 +83,15 @@ class Comparison(QWidget):
     def show_frame(self, crop: Crop | None) -> None:
         def show(read: CropImage) -> None:
             if crop:
-                self.found.present(read.image, [crop_caption(crop)], crop_tooltip(crop, *read.warnings), read.flags)
+                self.found.present(
+                    read.image,
+                    [crop.camera or "no camera", crop_time(crop) or "no time"],
+                    crop_tooltip(crop, *read.warnings),
+                    read.flags,
+                )
 
         self.frame = crop
-        self.found.present(QImage(), [""])
+        self.found.present(QImage(), ["", ""])
         self.reader.drop_replaceable()
         if crop:
             self.reader.submit(lambda _: read_crop(self.subject.case, crop), show)

@@ -41,8 +41,8 @@ class SearchNotices(QWidget):
         self.warnings.say(*(search.warnings if search else ()))
         self.guided.say(search.guidance.summary() if search else "")
         self.unguided.say("" if settings.use_verdicts else "This search ignores the verdicts.")
-        self.rejected.say(f"Without {counted(rejected, 'crop')} of rejected links." if rejected else "")
+        self.rejected.say(f"Left out of this list, as rejected links: {counted(rejected, 'crop')}." if rejected else "")
         if search and status and search.gallery.crops != status.crops:
-            self.stale.say(f"The gallery held {search.gallery.crops:,} crops then, and has {status.crops:,} now.")
+            self.stale.say(f"This search saw {search.gallery.crops:,} crops. The gallery now has {status.crops:,}.")
         else:
             self.stale.say()

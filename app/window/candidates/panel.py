@@ -30,7 +30,7 @@ class CandidatePanel(QWidget):
         self.summary = Title("heading")
         self.comparison = Comparison(actions)
         self.controls = LensControls(self.comparison.lens)
-        self.add = tool("image-plus", "Add this frame to the subject's pictures (A)", self.add_to_query)
+        self.add = tool("image-plus", "Add this frame to the subject's pictures (Ctrl+Shift+A)", self.add_to_query)
         self.enlarge = tool("arrow-expand", "Enlarge the comparison (C)", self.toggle_routes)
         self.remarks = Notice()
         self.review = VerdictBar(page)

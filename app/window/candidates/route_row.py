@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
 
@@ -25,7 +25,7 @@ from faim_core.case.wording import ROUTE_TITLES
 from faim_core.matching.hits import HOPS
 
 FEASIBILITY = "How good this route's links are, from 0 to 1. It is not a probability of identity."
-REJECT = "This is someone else. Search again without it."
+REJECT = "This is someone else. Search again without it and the rest of its sighting."
 CAPTION_LETTERS = 17
 HEIGHTS = (158, 300)  # the least and the most, in pixels
 
@@ -84,7 +84,7 @@ class RouteRow(QFrame):
         self.chains: list[ShownChain] = []
         self.position = 0  # of the chain that is shown
         self.images = Images()
-        self.excluded: set[str] = set()  # the keys of those of its crops that are
+        self.verdicts: dict[str, str | None] = {}  # on its crops, by their keys
         self.hops = [Hop(feature) for feature in HOPS[name]]
         self.pictures = [Picture() for _ in range(len(self.hops) + 1)]
         self.rejects = [self.reject_button(link) for link in range(len(self.hops) - 1)]
@@ -103,10 +103,15 @@ class RouteRow(QFrame):
     def reject_button(self, link: int) -> QPushButton:
         """It lies over the last line of its picture's caption."""
         reject = button("Reject link", partial(self.reject, link), "tiny", REJECT)
+        reject.installEventFilter(self)
         reject.setDisabled(self.picture_actions.state.read_only)
         place = fill(QVBoxLayout(self.pictures[link + 1]), margin=0)
         place.addWidget(reject, alignment=Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter)
         return reject
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A double click's second half would reject whichever link has taken the place of the first."""
+        return event.type() == QEvent.Type.MouseButtonDblClick
 
     def build_head(self) -> QHBoxLayout:
         self.title = Title("strong", f"{self.name}: {ROUTE_TITLES[self.name]}")
@@ -139,9 +144,9 @@ class RouteRow(QFrame):
     def present(self, candidate: Candidate, keep_position: bool) -> None:
         """A route without a chain takes no room."""
         route = candidate.result.routes[self.name]
-        chains = candidate.result.chains_to_show(self.name)
+        chains = candidate.result.evidence(self.name)
         self.chains = [ShownChain.of(candidate, self.name, chain) for chain in chains]
-        self.excluded = self.excluded_crops()
+        self.verdicts = self.read_verdicts()
         self.feasibility.setText(f"feasibility {route.feasibility:.2f}")
         self.bar.present(route.feasibility)
         self.setVisible(bool(self.chains))
@@ -151,13 +156,13 @@ class RouteRow(QFrame):
         self.images = images
         self.show_chain(self.position)
 
-    def excluded_crops(self) -> set[str]:
+    def read_verdicts(self) -> dict[str, str | None]:
         keys = (crop.key for chain in self.chains for crop in filter(None, [chain.reference, *chain.crops]))
-        return set(filter(self.picture_actions.review.is_excluded, keys))
+        return {key: self.picture_actions.review.agreed_on(key) for key in keys}
 
     def follow_verdicts(self) -> None:
-        if self.excluded != (excluded := self.excluded_crops()):
-            self.excluded = excluded
+        if self.verdicts != (verdicts := self.read_verdicts()):
+            self.verdicts = verdicts
             self.show_chain(self.position)
 
     def clear(self) -> None:
@@ -179,8 +184,9 @@ class RouteRow(QFrame):
         for picture, reject, crop, caution in zip(
             self.pictures[1:], self.rejects, self.chain.crops, self.chain.cautions
         ):
-            self.show_crop(picture, crop, two_lines(caution) if caution else [seen_at(crop), ""])
-            reject.setVisible(not caution)  # rejecting one of its own frames would take the candidate away
+            verdict = "Marked possible" if self.verdicts[crop.key] == "possible" else ""
+            self.show_crop(picture, crop, two_lines(caution) if caution else [seen_at(crop), verdict])
+            reject.setHidden(bool(caution or verdict))  # rejecting either would take a wanted sighting off the list
         self.show_crop(self.pictures[-1], self.chain.crops[-1], [seen_at(self.chain.crops[-1]), "Candidate"])
 
     def show_start(self) -> None:
@@ -194,7 +200,7 @@ class RouteRow(QFrame):
         self.pictures[0].present(images, caption, tip, still_flags(*start) if start else ["damaged"])
 
     def show_crop(self, picture: Picture, crop: Crop, caption: list[str]) -> None:
-        excluded = ["excluded"] if crop.key in self.excluded else []
+        excluded = ["excluded"] if self.verdicts.get(crop.key) == "excluded" else []
         if read := self.images.crops.get(crop.key):
             picture.present([read.image], caption, crop_tooltip(crop, *read.warnings), [*read.flags, *excluded])
         else:

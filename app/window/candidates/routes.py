@@ -16,21 +16,25 @@ from faim_core.jobs import Job
 from faim_core.matching.hits import HOPS
 
 TALLEST = 400  # pixels
+CIRCULAR = (
+    "This sighting is marked possible, so the search started from it too. That lifts its rank and feasibility, and "
+    "chains from itself are not shown. Choose “Ignore verdicts” to see how the query alone reaches it."
+)
 UNLIMITED = 2**24 - 1  # the height that Qt takes for no limit
 
 
 def without_chains(candidate: Candidate) -> str:
+    """What must be said of the routes and chains that are not shown."""
     result = candidate.result
-    empty = [
-        f"route {name} (feasibility {route.feasibility:.2f})"
-        for name, route in result.routes.items()
-        if not route.chains
-    ]
+    empty = [name for name, route in result.routes.items() if not route.chains]
     if result.split_from:
         return "These frames were split from the one that was ranked, so its links say nothing of them."
     if len(empty) == len(HOPS):
         return "No other crop links the two, so this rests on their direct likeness alone."
-    return f"No link by {' or '.join(empty)}." if empty else ""
+    if result.rests_on_own_mark:
+        return CIRCULAR
+    routes = [f"route {name} (feasibility {result.routes[name].feasibility:.2f})" for name in empty]
+    return f"No link by {' or '.join(routes)}." if empty else ""
 
 
 class Routes(QScrollArea):
@@ -68,7 +72,7 @@ class Routes(QScrollArea):
         self.empty.setText(without_chains(candidate))
         self.empty.setVisible(bool(self.empty.text()))
         has_chains = any(row.chains for row in self.rows.values())
-        self.setMaximumHeight(UNLIMITED if has_chains else 6 * self.fontMetrics().height())
+        self.setMaximumHeight(UNLIMITED if has_chains else 8 * self.fontMetrics().height())
         self.read_images(candidate)
 
     def read_images(self, candidate: Candidate) -> None:

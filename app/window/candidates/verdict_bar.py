@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon, QPainter, QPixmap, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
@@ -14,6 +14,7 @@ from app.window.subjects.listing import Candidate
 from app.window.widgets import button, fill, tool
 
 KEYS = {"possible": "P", "unsure": "U", "excluded": "X"}
+GRACE = 2000  # milliseconds after a verdict's key, in which N is still about the candidate that was marked
 MEANINGS = {"possible": "This may be the subject", "unsure": "You cannot tell", "excluded": "This is someone else"}
 
 
@@ -35,13 +36,15 @@ class VerdictBar(QWidget):
         self.noted_verdict: str | None = None
         self.just_marked: Candidate | None = None  # by a key, if the user has not moved on since
         self.resumes = False  # whether the selection goes on again once the note is written
+        self.grace = QTimer(self, singleShot=True, interval=GRACE)
+        self.grace.timeout.connect(self.name_note)
         self.buttons = {}
         for verdict, key in KEYS.items():
             tip = f"{MEANINGS[verdict]}. The key {key} also moves on to the next."
             self.buttons[verdict] = button(f"{verdict.capitalize()} ({key})", partial(self.mark, verdict), verdict, tip)
             self.buttons[verdict].setCheckable(True)
         self.clear = tool("eraser", "Take your verdict away (Backspace)", lambda: self.mark(None))
-        self.note = QLineEdit(placeholderText="Note (N)")
+        self.note = QLineEdit()
         self.note.setAccessibleName("Note")
         self.note.textEdited.connect(self.narrow_selection)
         self.note.editingFinished.connect(self.save_note)
@@ -79,8 +82,21 @@ class VerdictBar(QWidget):
         note = self.review.note_on(noted.frames) if noted else ""
         if not self.note.isModified() and note != self.note.text():  # setting it would move the cursor
             self.note.setText(note)
-        many = f"{len(selected):,} are selected. A verdict covers them all."
-        self.note.setPlaceholderText(many if len(selected) > 1 else "Note (N)")
+        self.name_note()
+
+    @property
+    def note_goes_back(self) -> bool:
+        """Whether N is about the candidate that was just marked. After a look at the next one, it is about that."""
+        return bool(self.just_marked) and (self.grace.isActive() or not self.grid.current)
+
+    def name_note(self) -> None:
+        selected = self.grid.selected
+        text = f"Note on #{selected[0].result.rank} (N)" if selected else ""
+        if len(selected) > 1:
+            text = f"{len(selected):,} are selected. A verdict covers them all."
+        elif self.just_marked and self.note_goes_back:
+            text = f"Press N now for a note on #{self.just_marked.result.rank}, which you have just marked"
+        self.note.setPlaceholderText(text)
 
     def mark(self, verdict: str | None) -> None:
         """The selection stays, so that a note can follow."""
@@ -97,6 +113,7 @@ class VerdictBar(QWidget):
         if not selected:
             return
         self.just_marked = self.grid.current
+        self.grace.start()
         self.advance()
         self.review.mark(selected, verdict)
 
@@ -107,9 +124,8 @@ class VerdictBar(QWidget):
         self.grid.setFocus()
 
     def write_note(self) -> None:
-        """Straight after a verdict's key, the note is about the candidate that was marked."""
-        wanted = self.just_marked or self.grid.current
-        self.resumes = bool(self.just_marked)
+        self.resumes = self.note_goes_back
+        wanted = self.just_marked if self.resumes else self.grid.current
         self.just_marked = None
         if wanted:
             self.page.revisit([wanted.key])

@@ -125,7 +125,9 @@ class Listing(QObject):
         only = self.only
         seen = [candidate.result for candidate in self.candidates]
         if search and not (self.is_complete or self.loader.busy):
-            self.loader.submit(lambda _: self.case.browse(search, only=only, after=seen, top=PAGE), self.add, self.stop)
+            self.loader.submit(
+                lambda job: self.case.browse(search, only=only, after=seen, top=PAGE, job=job), self.add, self.stop
+            )
             self.changed.emit()
 
     def add(self, page: Search) -> None:

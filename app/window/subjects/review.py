@@ -78,8 +78,10 @@ class Review(QObject):
     def note_on(self, crops: Sequence[str]) -> str:
         return note_on(self.notes, crops)
 
-    def is_excluded(self, key: str) -> bool:
-        return {opinion.verdict for opinion in self.verdicts_on((key,)).opinions} == {"excluded"}
+    def agreed_on(self, key: str) -> str | None:
+        """The verdict on a crop, if it has one and no reviewer differs."""
+        given = {opinion.verdict for opinion in self.verdicts_on((key,)).opinions}
+        return given.pop() if len(given) == 1 else None
 
     def mark(self, candidates: Sequence[Candidate], verdict: str | None) -> None:
         """As one step. Those that already have that verdict are left alone, and all keep their notes."""

@@ -100,8 +100,12 @@ class SubjectList(QWidget):
             self.list.doItemsLayout()
             self.list.verticalScrollBar().setValue(position)
         self.hint.setVisible(not rows)
+        self.highlight()
+
+    def highlight(self) -> None:
+        """The subject that is open."""
         if not self.subject.searching:
-            self.list.setCurrentRow(next((n for n, row in enumerate(rows) if row.subject == self.subject.id), -1))
+            self.list.setCurrentRow(next((n for n, row in enumerate(self.rows) if row.subject == self.subject.id), -1))
 
     def add_row(self, row: Row) -> None:
         item = add_item(self.list, "", row.subject, row.label, counted(len(row.pictures), "picture"), *row.counts)
@@ -122,4 +126,5 @@ class SubjectList(QWidget):
             menu.addAction("Rename…", lambda: actions.rename(subject)).setDisabled(self.state.read_only)
             menu.addAction("Search history…", lambda: actions.show_history(subject))
             menu.addAction("Report…", lambda: actions.report(subject))
+            menu.aboutToHide.connect(self.highlight)
             menu.popup(self.list.viewport().mapToGlobal(point))

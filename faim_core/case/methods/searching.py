@@ -101,7 +101,13 @@ class SearchMethods(CaseBase):
             return self._get_searcher().search(request, job or Job())
 
     def browse(
-        self, search: SearchName = None, *, only: Filter | None = None, after: Iterable[Result] = (), top: int = 20
+        self,
+        search: SearchName = None,
+        *,
+        only: Filter | None = None,
+        after: Iterable[Result] = (),
+        top: int = 20,
+        job: Job | None = None,
     ) -> Search:
         """The next `top` candidates of a search `after` those, within its own limits or others.
 
@@ -110,7 +116,7 @@ class SearchMethods(CaseBase):
         from faim_core.case.search.browsing import browse
 
         with self._searching:
-            return browse(self._get_searcher(), number_of(search), only, list(after), top)
+            return browse(self._get_searcher(), number_of(search), only, list(after), top, job or Job())
 
     def searches(self) -> list[subjects.SearchSummary]:
         with self._files.reading() as db:

@@ -76,9 +76,25 @@ class Result(Record, frozen=True, kw_only=True):
         """What must be said of an intermediary that is no independent evidence; otherwise nothing."""
         return OWN_FRAME if key in self.others else ""
 
+    def is_circular(self, chain: Chain) -> bool:
+        """Whether it starts at this very sighting, which is marked possible. Such a chain shows nothing."""
+        return chain.reference in self.sighting
+
     def chains_to_show(self, route: str) -> list[Chain]:
-        """Strongest first, but those through the sighting's own frames after all others."""
-        return sorted(self.routes[route].chains, key=lambda chain: sum(key in self.others for key in chain.crops))
+        """Strongest first, but those through the sighting's own frames after the others, and circular ones last."""
+
+        def dependence(chain: Chain) -> tuple[bool, int]:
+            return self.is_circular(chain), sum(key in self.others for key in chain.crops)
+
+        return sorted(self.routes[route].chains, key=dependence)
+
+    def evidence(self, route: str) -> list[Chain]:
+        """The chains to show, without circular ones."""
+        return [chain for chain in self.chains_to_show(route) if not self.is_circular(chain)]
+
+    @property
+    def rests_on_own_mark(self) -> bool:
+        return any(self.is_circular(chain) for route in self.routes.values() for chain in route.chains)
 
     def references(self) -> set[str]:
         """The keys of the marked crops that its chains start at."""
@@ -102,7 +118,7 @@ class Guidance(Record, frozen=True):
         used = counted(len(self.references), "sighting")
         parts = [f"This search also used {used} marked possible."] if self.references else []
         if self.ruled_out:
-            parts.append(f"Listed last, and never a link: {counted(len(self.ruled_out), 'excluded crop')}.")
+            parts.append(f"What is excluded ({counted(len(self.ruled_out), 'crop')}) is listed last and is no link.")
         return " ".join(parts)
 
 
