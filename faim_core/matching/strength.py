@@ -29,8 +29,8 @@ REPEATS = 0.25  # where crops have company, this share of sightings is taken to 
 LEAST_USUAL = 0.135  # a model that sets most strangers closer to 0 than this deviation still meets lookalikes
 OTHER_SPACE = 0.13  # the weight, in a standing, of the space that did not give the evidence
 LEAST_CHANCES = 150  # a smaller gallery's nearest stranger is hardly less alike
-FULL_ROUTES = 0.5  # the mean feasibility from which two outfits' bodies count in full
-OUTFIT_SCALE = 0.75  # puts the nearest stranger's outfit where the nearest stranger's crop would stand
+FULL_ROUTES = 0.6  # the mean feasibility from which two outfits' bodies count in full
+OUTFIT_SCALE = 0.77  # puts the nearest stranger's outfit where the nearest stranger's crop would stand
 
 
 @njit(cache=True, nogil=True)
