@@ -24,6 +24,7 @@ from faim_core.matching.strangers import ENOUGH, among_few, nearest_of, spread_o
 from faim_core.matching.vectors import unit
 
 FAIR = 0.8  # of the threshold for strong
+NEARLY_STRONG = 0.99  # of it, the most that a row which is marked possible can vouch for
 POOLING = 5  # a neighbour's weight is its cosine to this power
 REPEATS = 0.25  # where crops have company, this share of sightings is taken to show a stranger once more
 LEAST_USUAL = 0.135  # a model that sets most strangers closer to 0 than this deviation still meets lookalikes
@@ -181,6 +182,8 @@ def standings(ranking: Ranking, rows: np.ndarray) -> np.ndarray:
         identity -= OTHER_SPACE * np.clip(clothes, 0, 1)
     witnessed = np.choose(chosen, [by_space[name] for name in ranking.weights])
     if ranking.references:
+        # Or one mistaken mark would come back as strong evidence for that stranger's other sightings.
+        witnessed[1:] = np.minimum(witnessed[1:], NEARLY_STRONG * ranking.options.strength_threshold)
         witnessed[1:][judge.vouches_for_itself()] = 0
     found = witnessed.max(0)
     if len(ranking.exclusions.ruled_out):

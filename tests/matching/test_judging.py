@@ -132,6 +132,15 @@ def test_a_possible_row_does_not_vouch_for_its_own_sighting(crowd):
     assert marked.strength == "weak"
 
 
+def test_a_possible_row_makes_its_other_sightings_fair_but_never_strong(crowd):
+    features, labels, matcher = crowd
+    stranger = np.flatnonzero(labels.person != labels.person[0])[0]
+    theirs = labels.outfit == labels.outfit[stranger]
+    theirs[stranger] = False
+    hits = matcher.search(features[0], exclude=[0], possible=[stranger], allowed=theirs)
+    assert {hit.strength for hit in hits} == {"fair"}
+
+
 def test_truthful_verdicts_improve_the_next_search():
     features, labels = simulate(1500, seed=45, clarity=(0.1, 0.6))
     matcher = Matcher(features)
