@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from platformdirs import user_config_path
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QColor, QPalette
@@ -80,6 +82,7 @@ QListWidget#subjects::item:selected {{ background: {chosen}; color: {text}; bord
 QLineEdit {{ background: {base}; border: 1px solid {line}; border-radius: 3px; padding: 3px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
 QCheckBox::indicator:unchecked {{ background: {base}; border: 1px solid {quiet}; }}
+QCheckBox::indicator:checked {{ background: #1d5fb8; border: 1px solid {accent}; image: url("{tick}"); }}
 QMenu {{ background: {window}; border: 1px solid {quiet}; padding: 3px; }}
 QMenu::item {{ padding: 3px 16px 3px 8px; }}
 QMenu::item:selected {{ background: {chosen}; color: {text}; }}
@@ -113,4 +116,4 @@ def apply_theme(name: str) -> str:
         palette.setColor(part, colours["text"])
         palette.setColor(QPalette.ColorGroup.Disabled, part, colours["quiet"])
     QApplication.setPalette(palette)
-    return SHEET.format(**values)
+    return SHEET.format(**values, tick=Path(__file__).with_name("tick.svg").as_posix())

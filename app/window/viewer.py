@@ -148,6 +148,7 @@ class LensControls(QWidget):
         self.reset = tool("restore", "Reset zoom and brightness", lens.reset)
         parts = (self.farther, self.closer, symbol("brightness-6"), self.brightness, self.reset)
         fill(QHBoxLayout(self), *parts, margin=0, spacing=2)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         lens.changed.connect(lambda: self.brightness.setValue(lens.brightness))
 
     def step_brightness(self, steps: int) -> None:

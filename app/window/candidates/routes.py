@@ -46,10 +46,10 @@ class Routes(QScrollArea):
         self.rows = {name: RouteRow(name, actions) for name in HOPS}
         self.empty = label(role="quiet")
         column = QWidget()
-        layout = fill(QVBoxLayout(column), label("Why this candidate?", "heading"), margin=0, spacing=4)
+        layout = fill(QVBoxLayout(column), label("Why this candidate?", "heading"), self.empty, margin=0, spacing=4)
         for row in self.rows.values():
             layout.addWidget(row, 1)
-        fill(layout, self.empty, label(CAUTION, "quiet"), None)
+        fill(layout, label(CAUTION, "quiet"), None)
         self.setWidget(column)
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
