@@ -18,6 +18,7 @@ class Line(NamedTuple):
     entry: Entry[events.Event]
     sentence: str
     search: int | None = None  # the one that it records, which can be replayed
+    crop: str | None = None  # the key of the one that a verdict was given on
 
 
 def file_name(path: str) -> str:
@@ -75,7 +76,9 @@ class Narrator:
             words = self.sentences[entry.action](event)
         except (FaimError, KeyError):  # an edited entry can hold a setting that has no name
             return Line(entry, str(entry.damage()))
-        return Line(entry, words, event.search if isinstance(event, events.SearchMade | events.Replay) else None)
+        search = event.search if isinstance(event, events.SearchMade | events.Replay) else None
+        crop = event.crops[0] if isinstance(event, events.VerdictGiven) and event.crops else None
+        return Line(entry, words, search, crop)
 
     def subject(self, number: int | None) -> str:
         if number is None:
@@ -116,8 +119,8 @@ class Narrator:
         return f"Relinked {event.old} to {event.new}: {counted(event.matched, 'file')} found, {event.missing:,} not."
 
     def clock(self, event: events.ClockSet) -> str:
-        error = clock_error(event.offset) if event.offset else "right"
-        return sentence(f"Recorded the clock of camera {event.camera} as {error}", event.zone and f"in {event.zone}")
+        error = f"corrected for being {clock_error(event.offset)}" if event.offset else "not corrected"
+        return sentence(f"Set camera {event.camera}: its clock is {error}", event.zone and f"in the zone {event.zone}")
 
     def naming(self, event: events.Naming) -> str:
         before = self.subject(event.subject)
@@ -173,7 +176,7 @@ class Narrator:
         return sentence(f"Wrote a report on {whose}, as {event.format.upper()}", shown)
 
     def erasure(self, event: events.Erasure) -> str:
-        erased = f"{counted(event.crops, 'crop')} and the names of {counted(event.files, 'file')}"
+        erased = f"{counted(event.crops, 'crop')}, and all record of {counted(event.files, 'file')}"
         return f"Erased {erased}. Reason: “{event.reason}”"
 
 

@@ -44,7 +44,7 @@ def verification_verdict(found: Verification) -> str:
 
 
 def verification_lines(found: Verification) -> list[str]:
-    checked = f"Checked the log to entry {found.entries:,} and {counted(found.originals, 'original')}."
+    checked = f"Checked {counted(found.originals, 'original')}, and the log up to entry {found.entries:,}."
     sound = f"{verification_verdict(found)} The log's head is {found.head}."
     return [checked, *found.warnings, *(found.problems or [sound])]
 

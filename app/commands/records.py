@@ -69,7 +69,7 @@ def show_log(folder: Path, as_json: bool) -> None:
     from app.log_wording import log_lines
 
     lines = []
-    for entry, sentence, _ in log_lines(entries):
+    for entry, sentence, *_ in log_lines(entries):
         lines.append(f"{entry.id:4} {entry.time} {entry.operator}: {' '.join(sentence.splitlines())}")
     report(None, lines, as_json)
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from app.window import dialogs
 from app.window.case_state import CaseState
 from app.window.charts.page import camera_order
-from app.window.clock_form import ClockForm
+from app.window.clock_form import ClockForm, ZoneForm
 from app.window.dialogs import Sheet
 from app.window.forms import WorkForm, lend, while_open
 from app.window.jobs import Worker
@@ -26,6 +26,7 @@ from faim_core.text import counted
 HEADINGS = ("Camera", "Crops", "Corrected dates", "Its clock is", "Time zone")
 TEXT = "Select a camera to rename it, to correct its clock, or to say that it is the same camera as another."
 NAME_THEM = "To name their camera, right-click their folder under Sources, and choose “Read it again”."
+SOME_ZONES = "Still without a time zone: {}. Give each one, or the timeline has to guess, and may be hours out."
 RENAME = "The new name shows in results, the timeline and reports. No file is renamed."
 MERGE = "Say that {} is the same camera as another. Its crops take the other's name and clock. This cannot be undone."
 
@@ -47,6 +48,10 @@ class Listed(NamedTuple):
     cameras: list[Camera]
     unknown: int  # crops without a camera
     zones: list[str]
+
+    @property
+    def without_zone(self) -> list[str]:
+        return [str(camera.status.name) for camera in self.cameras if not camera.status.zone]
 
 
 def read_cameras(case: Case) -> Listed:
@@ -72,12 +77,14 @@ class CamerasDialog(Sheet):
         self.successor: str | None = None  # the camera to select after a change
         self.table = Table("Cameras", HEADINGS, 0)
         self.note = label("Reading the cameras…", "quiet")
+        self.warning = Notice()
         self.outcome = Notice(role="success")
         self.rename = button("Rename…", self.ask_name, icon="pencil-outline")
         self.clock = button("Set the clock…", self.ask_clock, icon="clock-edit-outline")
+        self.zone = button("Time zone…", self.ask_zone, icon="earth")
         self.merge = button("Merge…", self.ask_merge, icon="call-merge")
-        fill(self.body, label(TEXT), self.table, self.note, self.outcome, grow=self.table)
-        fill(self.foot, self.rename, self.clock, self.merge)
+        fill(self.body, label(TEXT), self.table, self.note, self.warning, self.outcome, grow=self.table)
+        fill(self.foot, self.rename, self.clock, self.zone, self.merge)
         self.table.selected.connect(self.enable_buttons)
         self.table.doubleClicked.connect(self.rename.click)
         while_open(self, state.log_grew, self.read)
@@ -106,11 +113,14 @@ class CamerasDialog(Sheet):
         self.table.present([camera.cells for camera in listed.cameras], row)
         unknown = f"No camera is known for {counted(listed.unknown, 'crop')}. {NAME_THEM}" if listed.unknown else ""
         self.note.setText(unknown if names or unknown else "This case has no crops yet. Add a folder first.")
+        lacking = len(listed.without_zone)
+        self.warning.say(SOME_ZONES.format(counted(lacking, "camera")) if 0 < lacking < len(names) else "")
 
     def enable_buttons(self) -> None:
         usable = self.table.row is not None and not self.state.read_only
         self.rename.setEnabled(usable)
         self.clock.setEnabled(usable)
+        self.zone.setEnabled(usable)
         self.merge.setEnabled(usable and len(self.listed.cameras) > 1)
 
     def show_form(self, form: WorkForm) -> None:
@@ -159,15 +169,16 @@ class CamerasDialog(Sheet):
         name = str(status.name)
 
         def finish(_: object) -> None:
-            self.finish(f"The clock of {name} is set. Its times are shown corrected, as local time.", name)
+            self.finish(f"The clock of {name} is set. To take that back, set its error to “none”.", name)
 
-        self.show_form(
-            ClockForm(
-                self,
-                self.case,
-                status,
-                min(hours, default=datetime.now().replace(microsecond=0)),
-                self.listed.zones,
-                finish,
-            )
-        )
+        first = min(hours, default=datetime.now().replace(microsecond=0))
+        self.show_form(ClockForm(self, self.case, status, first, finish))
+
+    def ask_zone(self) -> None:
+        status = self.camera.status
+        lacking = [name for name in self.listed.without_zone if name != status.name]
+
+        def finish(_: object) -> None:
+            self.finish("The time zone is set.", str(status.name))
+
+        self.show_form(ZoneForm(self, self.case, status, lacking, self.listed.zones, finish))

@@ -79,6 +79,9 @@ class SubjectForm(Form):
         self.subject = Choice("Subject", subjects.labels, lambda _: self.follow_choices())
         self.subject.select(subject if subject in subjects.labels else None)
         self.marked = label(role="quiet", wrap=False)
+        self.then_open = QCheckBox("Open it when it is written")
+        self.then_open.setChecked(bool(remembered().value("open_exports", True, bool)))
+        self.then_open.clicked.connect(lambda ticked: remembered().setValue("open_exports", ticked))
 
     def suggestion(self, subject: str) -> Path:
         raise NotImplementedError
@@ -114,8 +117,6 @@ class ReportForm(SubjectForm):
         self.place = PathField("Report", "Reports (*.pdf *.html *.csv)", new=True)
         self.links = QCheckBox("Show unmarked links, who may be bystanders")
         self.links.setToolTip(tooltip(LINKS))
-        self.then_open = QCheckBox("Open it when it is written")
-        self.then_open.setChecked(bool(remembered().value("open_reports", True, bool)))
         fields = {"&Subject": self.subject, "&Analyst": self.analyst, "For&mat": self.format, "&File": self.place}
         super().__init__(parent, "Report", REPORT, fields, "Write the report", self.order, "file-document-outline")
         self.rows.insertRow(2, "", self.marked)
@@ -146,7 +147,6 @@ class ReportForm(SubjectForm):
             out = Path(f"{out}{self.format.value}")
         analyst = self.analyst.text().strip()
         remembered().setValue("analyst", analyst)
-        remembered().setValue("open_reports", self.then_open.isChecked())
         self.then(ReportOrder(out, self.subject.value, analyst, self.links.isChecked(), self.then_open.isChecked()))
 
 
@@ -157,7 +157,7 @@ class OriginalsForm(SubjectForm):
         case: Case,
         subjects: Subjects,
         subject: int | None,
-        then: Callable[[Path, int | None], object],
+        then: Callable[[Path, int | None, bool], object],
     ) -> None:
         self.start_with(case, subjects, subject)
         self.then = then
@@ -166,6 +166,7 @@ class OriginalsForm(SubjectForm):
         fields = {"&Subject": self.subject, "New &folder": self.place}
         super().__init__(parent, "Export originals", ORIGINALS, fields, "Export", self.order, "export-variant")
         self.rows.insertRow(2, "", self.marked)
+        self.rows.insertRow(4, "", self.then_open)
         self.setMinimumWidth(700)
         self.follow_choices()
 
@@ -179,4 +180,4 @@ class OriginalsForm(SubjectForm):
         elif not folder:
             self.refuse("Name a new folder.")
         else:
-            self.then(folder, self.subject.value)
+            self.then(folder, self.subject.value, self.then_open.isChecked())

@@ -5,13 +5,14 @@ from __future__ import annotations
 import html
 from collections.abc import Iterator, Mapping
 
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QTabWidget, QTextBrowser, QVBoxLayout
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMainWindow, QMenu, QTabWidget, QTextBrowser, QVBoxLayout
 
 from app.window.dialogs import Sheet, present
 from app.window.glossary import GLOSSARY
 from app.window.icons import application_icon, icon
 from app.window.start import PROMISE, STEPS, TAGLINE
+from app.window.tables import holds_all
 from app.window.widgets import Emblem, fill, label
 from faim_core import __version__
 
@@ -20,7 +21,7 @@ LIMITS = {
     "Other clothes are much harder": "The right person may be listed as weak, or not at all. Review further down.",
     "Not found is not absent": "The Coverage tab shows when each camera has crops. Elsewhere a search says nothing.",
     "Cameras' clocks are often wrong": "Correct them, in the Gallery menu, before you rely on an order of events.",
-    "All that you do is logged": "Searches, verdicts and reports go into the case's audit log, and are saved at once.",
+    "Your decisions are logged": "Searches, verdicts and reports go into the case's audit log, and are saved at once.",
 }
 OTHER_KEYS = {
     "Candidates and Gallery": {
@@ -46,20 +47,18 @@ CREDITS = (
 Sections = Mapping[str, Mapping[str, str]]
 
 
-def page(name: str, sections: Sections) -> QTextBrowser:
-    """Each section is a heading over a table of terms and their meanings."""
+def as_html(sections: Sections, words: list[str]) -> str:
+    """Each section is a heading over a table of the terms and meanings that hold those words."""
     parts = []
     for heading, terms in sections.items():
-        rows = [
+        rows = "".join(
             f"<tr><td width='27%'><b>{html.escape(term)}</b></td><td>{html.escape(meaning)}</td></tr>"
             for term, meaning in terms.items()
-        ]
-        parts.append(f"<h3>{html.escape(heading)}</h3><table width='100%' cellpadding='4'>{''.join(rows)}</table>")
-    browser = QTextBrowser()
-    browser.setAccessibleName(name)
-    browser.document().setDocumentMargin(12)
-    browser.setHtml("".join(parts))
-    return browser
+            if holds_all(f"{term} {meaning}", words)
+        )
+        if rows:
+            parts.append(f"<h3>{html.escape(heading)}</h3><table width='100%' cellpadding='4'>{rows}</table>")
+    return "".join(parts)
 
 
 def menu_keys(window: QMainWindow) -> Iterator[tuple[str, dict[str, str]]]:
@@ -83,12 +82,34 @@ class Help(Sheet):
             ("Glossary", "book-open-variant", {"What the words mean": dict(sorted(GLOSSARY.items()))}),
             ("Keys", "keyboard-outline", dict(menu_keys(window)) | OTHER_KEYS),
         ]
+        self.pages: dict[QTextBrowser, Sections] = {}
+        self.words = QLineEdit(placeholderText="Find a word", clearButtonEnabled=True)
+        self.words.addAction(icon("mdi6.magnify", "quiet"), QLineEdit.ActionPosition.LeadingPosition)
         self.tabs = QTabWidget()
         for name, glyph, sections in pages:
-            place = self.tabs.addTab(page(name, sections), icon(f"mdi6.{glyph}"), name)
+            browser = QTextBrowser()
+            browser.setAccessibleName(name)
+            browser.document().setDocumentMargin(12)
+            self.pages[browser] = sections
+            place = self.tabs.addTab(browser, icon(f"mdi6.{glyph}"), name)
             if name == first:
                 self.tabs.setCurrentIndex(place)
-        self.body.addWidget(self.tabs)
+        fill(self.body, self.words, self.tabs)
+        self.words.textChanged.connect(self.search)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.words.setFocus)
+        self.words.setFocus()
+        self.search("")
+
+    def search(self, text: str) -> None:
+        """If this tab has none of it, the first that has comes forward."""
+        having = []
+        for browser, sections in self.pages.items():
+            found = as_html(sections, text.casefold().split())
+            browser.setHtml(found or "Nothing here has those words.")
+            if found:
+                having.append(browser)
+        if having and self.tabs.currentWidget() not in having:
+            self.tabs.setCurrentWidget(having[0])
 
 
 def show_guide(window: QMainWindow) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -21,7 +22,7 @@ from faim_core.case.records.status import SourceStatus
 from faim_core.jobs import Progress
 from faim_core.text import counted
 
-TEXT = "Check the camera and time of these examples from {}. Your files are only read."
+TEXT = "Check the camera and time of these examples from {}. Files are only read; bad ones are listed later."
 PATTERN_HELP = (
     "Only needed if the examples above are read wrongly.",
     "Write the end of a file's path, with {camera}, {time:…} and {track} where those stand, and * for anything else.",
@@ -58,6 +59,7 @@ class PreviewForm(Form):
         self.pattern.setToolTip(tooltip(*PATTERN_HELP))
         columns = "Optional: a spreadsheet with the columns path, camera, time and track"
         self.metadata = PathField("CSV file", "CSV (*.csv *.tsv)", placeholder=columns)
+        self.own_cameras: list[str] | None = None  # as the files gave them at the first reading
         self.first_exclusions = self.exclusions()
         fields = {"C&amera": self.camera, "&Leave out": self.names, "Name &pattern": self.pattern}
         text = TEXT.format(self.folders[0] if len(folders) == 1 else counted(len(folders), "folder"))
@@ -128,10 +130,23 @@ class PreviewForm(Form):
         self.examples.present([])
         self.confirm.setEnabled(False)
 
+    def cautions(self) -> Iterator[str]:
+        camera = self.camera.text().strip()
+        if camera and len(self.own_cameras or ()) > 1:
+            yield f"These files name {len(self.own_cameras or ()):,} cameras, which would all become “{camera}”."
+        for source in self.state.sources:
+            path = Path(source.path)
+            if path not in self.folders and any(
+                path.is_relative_to(each) or each.is_relative_to(path) for each in self.folders
+            ):
+                yield f"This overlaps {path}, which is in the case already. No file is indexed twice."
+
     def present(self, found: Findings) -> None:
-        self.refuse("")
+        if not self.confirm.isEnabled():  # only what reading found wrong is put right by reading again
+            self.refuse("")
         self.summary.setText(found.summary)
-        self.warnings.say(*found.warnings)
+        self.own_cameras = found.cameras if self.own_cameras is None else self.own_cameras
+        self.warnings.say(*self.cautions(), *found.warnings)
         self.confirm.setEnabled(bool(found.files or self.stored.path))
         self.examples.present(found.examples)
         if not self.tree.topLevelItemCount():

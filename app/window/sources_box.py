@@ -120,7 +120,7 @@ class SourcesBox(QWidget):
                 f"Whole frames: {len(status.whole_frames):,}. A search finds nobody in them, only in crops."
             )
         if status.replaced:
-            warnings.append(f"Files replaced since indexing: {len(status.replaced):,}. Their old pictures have left.")
+            warnings.append(f"Files changed since they were indexed: {len(status.replaced):,}. Verify names them.")
         if status.blank:
             warnings.append(f"Pictures that are all one colour: {len(status.blank):,}.")
         if status.partly_read:

@@ -17,7 +17,13 @@ Role = Qt.ItemDataRole
 Row = Sequence[str | QImage]
 TOP = QModelIndex()
 MEASURED = 30  # rows from which the columns take their widths
-WIDEST = 260  # pixels, of a column that does not stretch
+WIDEST = 200  # pixels, of a column that does not stretch
+
+
+def holds_all(text: str, words: list[str]) -> bool:
+    """The words, which are case-folded, may come in any order."""
+    folded = text.casefold()
+    return all(word in folded for word in words)
 
 
 class Rows(QAbstractTableModel):

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QScrollArea, QWidget
 
 from app.window.case_state import CaseState
-from app.window.charts.marks import Mark, Marked, read_marks
+from app.window.charts.marks import REFERENCE, Mark, Marked, read_marks
 from app.window.charts.page import ChartPage, clock_warning
 from app.window.charts.sightings import SightingChart, subject_icon
 from app.window.widgets import fill, tooltip
@@ -23,15 +23,18 @@ NONE_TICKED = "No sighting of the ticked subjects is marked possible or unsure. 
 LONGEST_LABEL = 200  # pixels
 
 
-def summary(marks: int, timed: int, clock: OneClock) -> str:
+def summary(marks: list[Mark], timed: int, clock: OneClock) -> str:
     """What the chart shows, claiming no more order than the times give."""
-    sightings = counted(marks, "marked sighting")
+    references = sum(not mark.verdicts for mark in marks)
+    sightings = counted(len(marks) - references, "marked sighting")
+    if references:
+        sightings += f" and {counted(references, REFERENCE)}"
     if not timed:
         return f"{sightings}, by camera. None has a time, so their order is unknown. Click one to open it."
     zone = (
         "as each camera's corrected clock has it" if clock.offset is None else f"on an axis in {timezone(clock.offset)}"
     )
-    untimed = f" Without a time, and so set apart: {marks - timed:,}." if timed < marks else ""
+    untimed = f" Without a time, and so set apart: {len(marks) - timed:,}." if timed < len(marks) else ""
     converted = " Each picture keeps its own local time, in the zone that its lane names." if clock.converted else ""
     return f"{sightings}, by camera and time, {zone}.{converted}{untimed} Click one to open it; drag to move along."
 
@@ -41,12 +44,13 @@ def zone_warning(clock: OneClock) -> str:
         return ""
     return (
         f"The time zone of {counted(clock.assumed, 'sighting')} is unknown, so the order may be hours out. "
-        f"It is taken to be {timezone(clock.offset)}. See Cameras and clocks, in the Gallery menu."
+        f"It is taken to be {timezone(clock.offset)}. Give every camera a zone: Gallery menu, Cameras and clocks."
     )
 
 
 class Timeline(ChartPage):
     sighting_chosen = Signal(object)  # a Verdict
+    subject_chosen = Signal(int)  # by a click on its reference picture
 
     def __init__(self, state: CaseState) -> None:
         self.chart = SightingChart()
@@ -61,7 +65,7 @@ class Timeline(ChartPage):
         self.legend.setFixedHeight(self.fit.sizeHint().height() + self.legend.horizontalScrollBar().sizeHint().height())
         self.legend.viewport().setAutoFillBackground(False)
         self.head.insertWidget(0, self.legend, 1)
-        self.chart.chosen.connect(self.sighting_chosen)
+        self.chart.chosen.connect(self.choose)
         state.log_grew.connect(self.refresh)
 
     def show_subject(self, subject: int | None) -> None:
@@ -77,6 +81,16 @@ class Timeline(ChartPage):
     def clear(self) -> None:
         self.present(Marked({}, []))
 
+    def choose(self, mark: Mark) -> None:
+        """That may change the window's subject, and those shown here stay so."""
+        shown = [subject for subject in self.boxes if self.is_shown(subject)]
+        if len(shown) > 1:
+            self.ticks |= dict.fromkeys(shown, True)
+        if mark.verdicts:
+            self.sighting_chosen.emit(mark.verdicts[0])
+        else:
+            self.subject_chosen.emit(mark.subject)
+
     def is_shown(self, subject: int) -> bool:
         return self.ticks.get(subject, self.subject in (None, subject))
 
@@ -86,11 +100,12 @@ class Timeline(ChartPage):
 
     def present(self, marked: Marked) -> None:
         self.marked = marked
-        counts = Counter(mark.first.subject for mark in marked.marks)
+        counts = Counter(mark.subject for mark in marked.marks if mark.verdicts)
+        pictured = {mark.subject for mark in marked.marks}
         self.boxes = {
             subject: self.tick_box(subject, place, counts[subject])
             for place, subject in enumerate(marked.subjects)
-            if counts[subject]
+            if subject in pictured
         }
         row = QWidget()
         fill(QHBoxLayout(row), *self.boxes.values(), None, margin=0, spacing=14)
@@ -109,7 +124,7 @@ class Timeline(ChartPage):
         return box
 
     def draw(self) -> None:
-        marks = [mark for mark in self.marked.marks if self.is_shown(mark.first.subject)]
+        marks = [mark for mark in self.marked.marks if self.is_shown(mark.subject)]
         timed = {mark: time for mark in marks if (time := mark.time)}
         clock = on_one_clock(list(timed.values()))
         times: dict[Mark, float] = dict(zip(timed, clock.seconds))
@@ -119,8 +134,8 @@ class Timeline(ChartPage):
             self.show_empty(NONE_TICKED if self.marked.marks else NONE_MARKED)
             return
         doubtful = {
-            mark.first.crop.camera: time_at(seconds)
+            mark.crop.camera: time_at(seconds)
             for mark, seconds in times.items()
             if looks_unset(timed[mark]) or (home and not home.holds(seconds))
         }
-        self.show_chart(summary(len(marks), len(times), clock), clock_warning(doubtful), zone_warning(clock))
+        self.show_chart(summary(marks, len(times), clock), clock_warning(doubtful), zone_warning(clock))

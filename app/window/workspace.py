@@ -117,6 +117,7 @@ class Workspace(QWidget):
         self.subject.started.connect(self.show_candidates)
         self.subject.ended.connect(self.follow_subject)
         self.timeline.sighting_chosen.connect(self.open_sighting)
+        self.timeline.subject_chosen.connect(self.subject_actions.open)
         self.coverage.chosen.connect(self.browse)
         self.tabs.currentChanged.connect(self.follow_tab)
         self.state.contents_changed.connect(self.count_gallery)

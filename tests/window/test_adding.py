@@ -70,6 +70,7 @@ def test_adding_shows_pictures_takes_a_camera_and_leaves_folders_out(user, case,
     untick(user, form.tree, "cam2")
     QTest.keyClicks(form.camera, "Front gate")
     assert "Cameras: Front gate (20)" in settled(user).summary.text()
+    assert "6 cameras, which would all become “Front gate”" in form.warnings.message.text()
     user.submit()
     user.settle()
     assert [(camera.name, camera.crops) for camera in user.page.state.status.cameras] == [("Front gate", 20)]
@@ -79,6 +80,10 @@ def test_adding_shows_pictures_takes_a_camera_and_leaves_folders_out(user, case,
     assert form.camera.text() == "Front gate" and form.summary.text().startswith("20 files")
     untick(user, form.tree, "cam2")
     assert settled(user).summary.text().startswith("24 files")
+    QTest.keyClick(form, Key.Key_Escape)
+    shutil.copytree(crops / "cam1", crops / "cam3" / "Small thumbs")
+    overlap, copies = preview(user, crops / "cam3").warnings.message.text().splitlines()
+    assert "in the case already" in overlap and "“Small thumbs” may hold small copies" in copies
 
 
 def test_adding_says_what_is_unknown_or_ignored(user, case, crops, tmp_path):
@@ -108,6 +113,11 @@ def test_help_has_the_steps_the_glossary_the_keys_and_the_version(user):
     assert "Review" in texts["How FAIM works"] and GLOSSARY["Sighting"] in texts["Glossary"]
     assert "Ctrl+L\nAudit log" in texts["Keys"] and "Ctrl+wheel" in texts["Keys"]
     assert not re.search(r"reciprocal|\bkr\b|JSON", " ".join(texts.values()))
+    user.menu("Help", "How FAIM works")
+    dialog = user.dialog()
+    QTest.keyClicks(dialog.words, "RELINK")
+    assert dialog.tabs.currentWidget().toPlainText().split()[4:] == ["Relink", *GLOSSARY["Relink"].split()]
+    user.click(dialog.dismiss)
     user.menu("Help", "About")
     assert f"FAIM {__version__}" in [label.text() for label in user.dialog().findChildren(QLabel)]
 

@@ -3,9 +3,13 @@
 from datetime import datetime
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PySide6.QtTest import QTest
 
-from tests.window.user import Key
+from app.log_wording import log_lines
+from app.window.clock_form import typed_error
+from faim_core.case.wording import clock_error
 
 
 @pytest.fixture
@@ -53,15 +57,43 @@ def test_cameras_are_renamed_and_merged_and_a_refusal_keeps_the_form(user, camer
 def test_a_clock_is_set_by_what_it_showed_at_a_known_time(user, cameras, other, showed, true, error):
     form = choose(user, cameras, "cam2", cameras.clock)
     assert "Write both times" in user.submit(Camera="2026-03-02").problem.text()
-    user.submit(Camera=showed, Zone="Atlantis", **{"True": true})
-    user.settle()
-    assert form.effect.text() == f"So the clock is {error}."
-    assert "no time zone Atlantis" in form.problem.text()
-    user.submit(Zone="new york")
+    assert "still to come" in user.submit(Camera=showed, **{"True": "2962-03-02 14:05"}).problem.text()
+    form.true.selectAll()
+    QTest.keyClicks(form.true, true)
+    assert form.error.text() == error and not form.problem.isVisible()
+    user.submit()
     user.settle()
     (camera,) = [camera for camera in other.status().cameras if camera.offset]
     assert camera.offset == (datetime.fromisoformat(true) - datetime.fromisoformat(showed)).total_seconds()
-    assert (camera.name, camera.zone) == ("cam2", "America/New_York") and error in cameras.camera.cells
-    form = choose(user, cameras, "cam2", cameras.clock)
-    assert form.offset == camera.offset
-    QTest.keyClick(form, Key.Key_Escape)
+    assert camera.name == "cam2" and error in cameras.camera.cells
+    assert choose(user, cameras, "cam2", cameras.clock).error.text() == error
+    user.submit(Its="7 min slow")
+    user.settle()
+    assert cameras.camera.status.offset == 420
+
+
+def test_one_camera_or_all_that_lack_one_are_given_a_zone(user, cameras, other):
+    form = choose(user, cameras, "cam2", cameras.zone)
+    user.submit(Zone="Atlantis")
+    user.settle()
+    assert "no time zone Atlantis" in form.problem.text()
+    user.submit(Zone="new york")
+    user.settle()
+    assert "without a time zone: 5 cameras" in cameras.warning.message.text()
+    user.tick(choose(user, cameras, "cam1", cameras.zone).others)
+    user.submit(Zone="Europe/Madrid")
+    user.settle()
+    zones = {camera.name: camera.zone for camera in other.status().cameras}
+    assert zones.pop("cam2") == "America/New_York" and set(zones.values()) == {"Europe/Madrid"}
+    assert not cameras.warning.isVisible()
+    assert "its clock is not corrected" in list(log_lines(other.log()))[-1].sentence
+
+
+@given(st.integers(-(5 * 10**9), 5 * 10**9).filter(bool))
+def test_an_error_reads_back_as_it_is_written(offset):
+    assert typed_error(clock_error(offset)) == offset
+
+
+@pytest.mark.parametrize("text", ["", "slow", "7 minutes", "1.5 hours slow", "2 months fast", "-7 min slow", "7 slow"])
+def test_an_unclear_error_is_not_guessed_at(text):
+    assert typed_error(text) is None

@@ -54,8 +54,10 @@ def test_a_new_case_takes_a_dropped_folder_after_a_preview(user, crops, tmp_path
     user.click(user.page.sources.skipped)
     assert f"{bad}: not a JPEG" in user.read()
     user.menu("Case", "About the model")
+    user.click(user.dialog().better)
+    assert BETTER_MODEL.splitlines()[0] in user.read()
     card = user.read()
-    assert card.startswith(user.page.state.status.model.name) and BETTER_MODEL.splitlines()[0] in card
+    assert card.startswith(user.page.state.status.model.name) and "faim " not in card
     user.drop(crops / bad)
     user.wait(lambda: f"{bad}: not a JPEG" in user.window.banner.message.text())
     assert {label.textFormat() for label in user.page.findChildren(QLabel)} == {Qt.TextFormat.PlainText}

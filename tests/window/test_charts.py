@@ -54,7 +54,7 @@ def timeline(user):
 def shown(chart):
     """Each card that stands for one sighting, by the number of its file."""
     every = [card for lane in range(len(chart.lanes)) for card in chart.cards_in(lane)]
-    return {int(card.marks[0].first.crop.path.stem): card for card in every if len(card.marks) == 1}
+    return {int(card.marks[0].crop.path.stem): card for card in every if len(card.marks) == 1}
 
 
 def x_of(chart, number):
@@ -70,7 +70,7 @@ def test_distance_along_the_timeline_is_time_and_a_click_opens_the_sighting(user
     assert hour > 100 and x_of(chart, 2) - x_of(chart, 1) == pytest.approx(3 * hour, abs=4)
     assert shown(chart)[3].box.left() > chart.plot.right()
     user.click(page.zoom_in)
-    assert 0 not in shown(chart)
+    assert 2 not in shown(chart) and 1 in shown(chart)
     before = x_of(chart, 1)
     grip = chart.plot.center()
     QTest.mousePress(chart.viewport(), LEFT, PLAIN, grip)
@@ -146,9 +146,23 @@ def test_several_subjects_and_reviewers_share_the_timeline(user, filmed):
     (card,) = shown(page.chart).values()
     assert page.boxes[2].text() == "<b>Blue && co (1)" and "&lt;i&gt;hat" in page.chart.tip_at(card.box.center())
     user.tab("Gallery")  # out of view, it reads nothing again, and must still let the picture go
-    case.erase(card.marks[0].first.crop.key, "A test")
+    case.erase(card.marks[0].crop.key, "A test")
     user.notice_changes()
     assert page.chart.order == [] and 2 not in page.boxes
+
+
+def test_a_reference_picture_from_the_gallery_is_on_the_timeline(user, filmed, tmp_path):
+    case = filmed(("Gate", "2026-03-02 10:00"), ("Quay", "2026-03-02 11:00"))
+    case.search(tmp_path / "footage" / "1.jpg", "Blue")
+    user.notice_changes()
+    page = timeline(user)
+    user.tick(page.boxes[2])
+    assert page.note.text().startswith("2 marked sightings and 1 reference picture")
+    (card,) = [card for card in page.chart.cards_in(1) if not card.marks[0].verdicts]
+    user.click(page.chart.viewport(), card.box.center())
+    user.settle()
+    assert user.page.subject.id == 2
+    assert [box.isChecked() for box in timeline(user).boxes.values()] == [True, True]
 
 
 def test_every_sighting_of_a_crowd_can_be_reached_by_mouse_or_keys(user, filmed):

@@ -48,7 +48,7 @@ def everywhere(user, row):
     tips.append(page.panel.comparison.frames.model().index(0).data(Role.ToolTipRole))
     user.tab("Timeline")
     user.settle()
-    return [*tips, page.timeline.chart.order[0].tip]
+    return [*tips, next(mark.tip for mark in page.timeline.chart.order if mark.verdicts)]
 
 
 def test_a_corrected_time_and_a_new_path_show_everywhere_and_log_no_search(user, searched, other, tmp_path):

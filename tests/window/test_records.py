@@ -74,14 +74,14 @@ def test_the_log_is_in_plain_sentences_and_shows_json_only_when_asked(user, mark
     text = "\n".join(sentences(log))
     assert len(sentences(log)) == len(marked.log()) and not re.search(r"[{}\[\]]|None|\b(kr|gnn)\b", text)
     for expected in (
-        "camera cam1 as 1 minute, 30 seconds fast, in Europe/London.",
+        "cam1: its clock is corrected for being 1 minute, 30 seconds fast, in the zone Europe/London.",
         "Search 1: searched for “<b>Red”, in any clothes",
         "Marked possible for “<b>Red”",
         "Named “Blue” “Navy”.",
         "Wrote a report on “Navy”, as CSV.",
     ):
         assert expected in text
-    QTest.keyClicks(log.words, "same SCAR")
+    QTest.keyClicks(log.words, f"SCAR {marked.timeline()[0].crop.camera} possible")
     assert len(sentences(log)) == 1 and log.details.toPlainText().endswith("Note: “Same scar”")
     assert not log.replay.isEnabled()
     user.tick(log.stored)
@@ -101,10 +101,13 @@ def test_a_search_is_replayed_from_the_log(user, marked):
     marked.erase(marked.open_search(2).results[0].crop, "A test")
     user.notice_changes()
     log = open_log(user)
-    QTest.keyClicks(log.words, "Search 2: s")
+    QTest.keyClicks(log.words, "Blue searched")
     user.click(log.replay)
     user.wait(log.differs.isVisible)
     assert "Crops have been erased since" in log.differs.message.text() and not log.agrees.isVisible()
+    assert "0 no longer listed" in log.differs.message.text() and ": now rank 1" in log.details.toPlainText()
+    QTest.keyClicks(log.words, " nothing")
+    assert not log.differs.isVisible() and log.details.toPlainText() == "No entry is listed."
 
 
 def test_damaged_entries_leave_the_others_readable(marked):
@@ -137,6 +140,32 @@ def test_verifying_is_green_only_when_the_originals_were_checked(user, other, tm
     colour, verdict, details = verdict_of(user)
     assert (colour, verdict) == ("banner", "The case is not as recorded: 1 problem.")
     assert "Repair" in details and "faim " not in details
+
+
+def test_findings_are_checked_against_a_report_and_saved_over_no_file(user, marked, tmp_path):
+    head = marked.report(tmp_path / "report.csv").head
+    original = min((tmp_path / "people").rglob("*.jpg"))
+    before = original.read_bytes()
+    user.open(marked.folder)
+    user.menu("Case", "Verify")
+    for typed, colour in ((head[::-1], "banner"), (f"{head[:32]} {head[32:]}", "success")):
+        user.click(user.dialog().against_report)
+        user.submit(Head=typed)
+        assert user.dialog().verdict.objectName() == colour
+    user.click(user.dialog().save)
+    user.choose(tmp_path / "checked")
+    user.settle()
+    assert f"holds the head {head}" in (tmp_path / "checked.txt").read_text("utf-8")
+    user.menu("Case", "Verify")
+    user.click(user.dialog().save)
+    user.choose(original)
+    user.settle()
+    assert original.read_bytes() == before and "already exists" in user.window.banner.message.text()
+    user.menu("Case", "Verify")
+    user.click(user.dialog().save)
+    user.choose(original.with_name("checked.txt"))
+    user.settle()
+    assert not original.with_name("checked.txt").exists() and "only read" in user.window.banner.message.text()
 
 
 def test_a_refresh_does_not_make_verifying_forget_a_changed_or_deleted_file(user, other, tmp_path):

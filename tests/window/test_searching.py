@@ -196,9 +196,9 @@ def test_a_review_by_keyboard_is_saved_reopened_and_exported(user, opened, tmp_p
     user.tab("Timeline")
     user.settle()
     chart = user.page.timeline.chart
-    times = [mark.time for mark in chart.order]
+    times = [mark.time for mark in chart.order if mark.verdicts]
     assert len(times) == 2 and times == sorted(times)
-    assert set(chart.names) == {first[n].parts[-3] for n in (0, 2)}
+    assert {mark.crop.camera for mark in chart.order if mark.verdicts} == {first[n].parts[-3] for n in (0, 2)}
 
     user.menu("Case", "Close")
     user.click_item(user.window.start.recent, 0)

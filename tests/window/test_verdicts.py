@@ -58,7 +58,7 @@ def test_one_subjects_verdicts_never_show_on_anothers_results(user, searched, ot
     assert not any(user.verdicts()) and not searched.panel.review.buttons["possible"].isChecked()
     user.tab("Timeline")
     user.settle()
-    assert searched.timeline.chart.order == []
+    assert not any(mark.verdicts for mark in searched.timeline.chart.order)
     user.reopen(1)
     assert user.verdicts()[0] == "possible"
 

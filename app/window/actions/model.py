@@ -4,19 +4,30 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from PySide6.QtWidgets import QWidget
+
 from app.indexing_process import ChangeModel
 from app.window import dialogs
 from app.window.actions.running import Actions
 from app.window.dialogs import Form
+from app.window.widgets import button
 from faim_core.model.card import BETTER_MODEL, card_lines
 
 CHANGE = "Every crop is read again. The case keeps its model until that is done. Searches and verdicts stay."
-FOR_THE_LAB = "For whoever installs FAIM for you:"
+INSTALLER = "For whoever installs FAIM for you"
 
 
-def with_advice(card: list[str]) -> list[str]:
-    """A card as both dialogs show it."""
-    return [*card, "", FOR_THE_LAB, *BETTER_MODEL.splitlines()]
+def for_analysts(card: list[str]) -> list[str]:
+    """Without the notes that are about commands."""
+    return [line for line in card if "`faim" not in line]
+
+
+class CardDialog(dialogs.TextDialog):
+    def __init__(self, parent: QWidget, card: list[str]) -> None:
+        super().__init__(parent, "About the model", for_analysts(card))
+        notes = [*(line for line in card if line not in for_analysts(card)), "", *BETTER_MODEL.splitlines()]
+        self.better = button("How to get a better model…", lambda: dialogs.show_text(self, INSTALLER, notes))
+        self.foot.addWidget(self.better)
 
 
 def read_card(path: Path) -> list[str]:
@@ -31,7 +42,7 @@ class ModelActions(Actions):
         self.run(
             "Reading the model card",
             lambda _: (self.state.status or self.case.status()).model.card_lines(),
-            lambda lines: dialogs.show_text(self.page, "Model card", with_advice(lines)),
+            lambda lines: dialogs.present(CardDialog(self.page, lines)),
             writes=False,
         )
 
@@ -43,7 +54,7 @@ class ModelActions(Actions):
             def start() -> None:
                 self.state.start_indexing(ChangeModel(path))
 
-            fields = {"&Card": dialogs.text_box("Model card", with_advice(card))}
+            fields = {"&Card": dialogs.text_box("Model card", for_analysts(card))}
             dialogs.present(Form(self.page, "Change the model", CHANGE, fields, "Change", start, "swap-horizontal"))
 
         dialogs.choose_file(self.page, "Choose a model", dialogs.MODELS, read)

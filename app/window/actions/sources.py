@@ -38,7 +38,9 @@ class SourceActions(Actions):
     def list_skipped(self) -> None:
         status = self.state.status
         skipped = status.partly_read + status.skipped if status else ()
-        lines = (f"{file.path}: {file.reason}" for file in skipped)
+        lines = (
+            line for file in skipped for line in (f"{file.path.name}: {file.reason}", f"    in {file.path.parent}")
+        )
         dialogs.show_text(self.page, "Skipped files", lines if skipped else ["No file was skipped."])
 
     def source_choice(self, chosen: str | None) -> Choice:

@@ -170,10 +170,11 @@ class LaneChart(QAbstractScrollArea):
         marks = ticks(self.view, plot.width() // (metrics.horizontalAdvance("00:00:00") + GAP))
         for tick in marks:
             x = self.x_of(tick.time)
+            fits = plot.left() <= x <= plot.right() - metrics.horizontalAdvance(tick.text)
             painter.setPen(colours["line"])
             painter.drawLine(x, line + GAP, x, foot)
             painter.setPen(colours["quiet"])
-            painter.drawText(x + 3, 2 * line, tick.text if x >= plot.left() else "")
+            painter.drawText(x + 3, 2 * line, tick.text if fits else "")
         starts = {text: self.x_of(next(own).time) for text, own in groupby(marks, lambda tick: tick.above)}
         painter.setPen(colours["text"])
         for (text, x), following in zip(starts.items(), [*list(starts.values())[1:], 2 * self.width()]):

@@ -42,7 +42,7 @@ def subject_icon(place: int) -> QIcon:
 
 
 class SightingChart(LaneChart):
-    chosen = Signal(object)  # a Verdict
+    chosen = Signal(object)  # a Mark
 
     def __init__(self) -> None:
         super().__init__("Timeline")
@@ -59,12 +59,12 @@ class SightingChart(LaneChart):
     def present(self, marks: list[Mark], times: dict[Mark, float], places: dict[int, int], home: Period | None) -> None:
         self.times = times
         self.places = places
-        self.subjects = {mark.first.subject for mark in marks}
+        self.subjects = {mark.subject for mark in marks}
         self.current = None
         self.order = sorted(marks, key=lambda mark: times.get(mark, float("inf")))
         by_camera: dict[str | None, list[Mark]] = {}
         for mark in self.order:
-            by_camera.setdefault(mark.first.crop.camera, []).append(mark)
+            by_camera.setdefault(mark.crop.camera, []).append(mark)
         cameras = sorted(by_camera, key=camera_order)
         self.lanes = [by_camera[camera] for camera in cameras]
         untimed = max((sum(mark not in times for mark in lane) for lane in self.lanes), default=0)
@@ -124,7 +124,7 @@ class SightingChart(LaneChart):
 
     def paint_shapes(self, painter: QPainter, card: Shown) -> None:
         foot = QPoint(card.box.center().x(), card.box.bottom() + self.fontMetrics().height())
-        spots = {(x // 3, mark.first.subject): x for x, mark in zip(card.xs, card.marks)}
+        spots = {(x // 3, mark.subject): x for x, mark in zip(card.xs, card.marks)}
         painter.setPen(colours["quiet"])
         if card.marks[0] in self.times:  # a crowd is tied to its first and its last
             painter.drawLines([QLine(foot, self.shape_box(x, card.box).center()) for x in {card.xs[0], card.xs[-1]}])
@@ -135,7 +135,7 @@ class SightingChart(LaneChart):
         box = card.box
         mark = card.marks[0]
         alone = len(card.marks) == 1
-        edge = colours[COLOURS[self.places[mark.first.subject] % len(COLOURS)] if alone else "quiet"]
+        edge = colours[COLOURS[self.places[mark.subject] % len(COLOURS)] if alone else "quiet"]
         painter.setBrush(colours["chosen" if lit else "window"])
         painter.setPen(QPen(edge, 3 if lit else 1.5))
         painter.drawRoundedRect(box, 3, 3)
@@ -149,7 +149,11 @@ class SightingChart(LaneChart):
         draw_fitted(painter, box.adjusted(2, 2, -2, -2), mark.image)
         for place, verdict in enumerate(mark.opinions):
             draw_verdict(painter, QRect(box.right() - BADGE, box.top() + 1 + place * BADGE, BADGE, BADGE), verdict)
-        if mark.first.warnings:
+        if not mark.verdicts:
+            corner = QRect(box.right() - BADGE, box.top() + 1, BADGE, BADGE)
+            painter.fillRect(corner, colours["accent"])
+            icon("mdi6.magnify", "on_accent").paint(painter, corner)
+        if mark.warnings:
             corner = QRect(box.left() + 1, box.bottom() - BADGE, BADGE, BADGE)
             painter.fillRect(corner, colours["notice"])
             icon("mdi6.alert").paint(painter, corner)
@@ -172,7 +176,7 @@ class SightingChart(LaneChart):
             self.list_crowd(card.marks, self.viewport().mapToGlobal(card.box.bottomLeft()))
 
     def choose(self, mark: Mark) -> None:
-        self.chosen.emit(mark.first)
+        self.chosen.emit(mark)
 
     def list_crowd(self, marks: list[Mark], where: QPoint) -> None:
         """A crowd that zooming cannot part is listed whole."""
@@ -186,6 +190,15 @@ class SightingChart(LaneChart):
             picture = QIcon(QPixmap.fromImage(mark.image))
             menu.addAction(picture, printable(mark.title).replace("&", "&&"), partial(self.choose, mark))
         menu.popup(where)
+
+    def zoom(self, factor: float, around: float | None = None) -> None:
+        """The buttons and keys close in on a sighting, and never on an empty night."""
+        middle = (self.view.start + self.view.end) / 2
+        if around is None and factor > 1 and self.times:
+            nearest = min(self.times.values(), key=lambda time: abs(time - middle))
+            self.pan((nearest - middle) / self.view.length)
+            around = nearest
+        super().zoom(factor, around)
 
     def step(self, steps: int) -> None:
         """Light the next or the last sighting, and bring it into view."""
