@@ -104,19 +104,22 @@ def test_litter_leaves_the_gallery_and_its_verdict_stays(empty, source):
         empty.index(source, exclude=[])
     status = empty.index(source)
     assert (list(gallery(empty)), status.offline, status.left_out) == ([kept], 0, 2)
+    assert empty.thumbnails([empty.verdicts()[0].crop.id])
     assert empty.verdicts()[0].crops == (marked,) and not empty.crops([unmarked]) and problems(empty) == ""
 
 
-def test_blank_pictures_get_their_features_and_half_written_ones_leave(empty, source):
+@pytest.mark.parametrize("with_half", [False, True])
+def test_blank_pictures_get_their_features_and_half_written_ones_leave(empty, source, with_half):
     fill(source, *(f"{number}.jpg" for number in range(8)))
     half = samples_of(3)[0].read_bytes()[:1500]
-    (source / "half.jpg").write_bytes(half + bytes(50_000))
+    if with_half:
+        (source / "half.jpg").write_bytes(half + bytes(50_000))
     grey = Image.open(samples_of(2)[0]).convert("L")
     grey.save(source.parent / "query.png")
     Image.fromarray(np.asarray(grey, np.float32) / 255).save(source / "float.tif")
     with earlier_faim(empty):
-        assert empty.index(source).crops == 10
+        assert empty.index(source).crops == 9 + with_half
     status = empty.index(source)
-    assert [file.path.name for file in status.skipped] == ["half.jpg"] and status.crops == 9
+    assert [file.path.name for file in status.skipped] == ["half.jpg"] * with_half and status.crops == 9
     (best,) = empty.search(source.parent / "query.png", top=1, method="direct").results
     assert best.path.name == "float.tif" and best.distance < 0.05 and problems(empty) == ""

@@ -90,6 +90,12 @@ def test_a_number_names_one_camera_however_it_is_written_and_a_total_is_no_row(t
     assert [origin.camera for *_, origin in read.rows] == [*["1200"] * 5, "1", "1,000"]
 
 
+@pytest.mark.parametrize("cell", ['"Gate', '"Gate" north'])
+def test_a_broken_quote_in_the_last_line_is_refused(tmp_path, cell):
+    with pytest.raises(FaimError, match="line 2: a quote is broken"):
+        table(tmp_path, f"path,camera\n1.jpg,{cell}")
+
+
 @pytest.mark.parametrize("column", ["camera", "note"])
 @pytest.mark.parametrize("later", ["Gate", '"Gate', 'Gate"'])
 def test_a_broken_quote_is_refused_with_its_line(tmp_path, column, later):
