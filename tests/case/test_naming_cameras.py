@@ -24,6 +24,7 @@ def test_a_renamed_camera_keeps_its_clock_its_searches_and_later_files(faim, sce
     scene.case.set_clock("cam1", offset=60)
     search = scene.case.search(scene.query, only=Filter(camera="cam1"), top=EVERYTHING)
     faim("rename-camera", scene.folder, "cam1", "Gate")
+    assert scene.case.preview(scene.root / "crops").cameras == cameras(scene.case)
     assert listed(scene.case.refine(search, method="direct")) == listed(search)
     later = put(samples_of(2)[0], scene.crops / "cam1" / "20260302-110000.jpg")
     scene.case.index(scene.crops, pattern="")

@@ -17,7 +17,7 @@ class KnownCameras:
 
     def __init__(self, db: Connection, known: list[Source]) -> None:
         self.db = db
-        self.families = {source.id: sources.family(known, source) for source in known}
+        self.families = {source.path: sources.family(known, source) for source in known}
         self.ids: dict[tuple[int, str], int] = {}
         self.plain_names: dict[int | None, set[str]] = defaultdict(set)
         for row in cameras.read_names(db):
@@ -36,11 +36,11 @@ class KnownCameras:
 
     def find(self, source: Source, name: str) -> int | None:
         spelling = folded(name)
-        found = (self.ids.get((other.id, spelling)) for other in reversed(self.families[source.id]))
+        found = (self.ids.get((other.id, spelling)) for other in reversed(self.families[source.path]))
         return next(filter(None, found), None)
 
     def give_name(self, source: Source, name: str, camera: int) -> int:
-        outermost = self.families[source.id][0]
+        outermost = self.families[source.path][0]
         cameras.add_name(self.db, outermost.id, name, camera)
         self.remember(outermost.id, name, camera)
         return camera

@@ -6,9 +6,10 @@ import hashlib
 import os
 from collections import Counter
 
+from faim_core.case.ingest.known_cameras import KnownCameras
 from faim_core.case.ingest.planning import Plan
 from faim_core.case.records.base import Record
-from faim_core.case.records.cameras import distinct_names, source_labels
+from faim_core.case.records.cameras import Cameras, distinct_names, source_labels
 from faim_core.case.records.copies import as_stored, named_origin
 from faim_core.case.records.time_sources import TimeSource, find_time_source
 from faim_core.case.store import erased, files, sources
@@ -65,6 +66,15 @@ class Previewer:
             self.count(path)
         labels = source_labels(plan.sources)
         self.names = distinct_names({key: (labels[key[0]], name) for key, name in self.spellings.items()})
+        self.names |= self.names_in_case()
+
+    def names_in_case(self) -> dict[tuple[str, str], str]:
+        """Of the cameras that the case has already, which may have been renamed or merged since."""
+        known = KnownCameras(self.db, self.plan.sources)
+        names = Cameras(self.db).names
+        by_path = {source.path: source for source in self.plan.sources}
+        ids = {key: known.find(by_path[key[0]], name) for key, name in self.spellings.items()}
+        return {key: names[id] for key, id in ids.items() if id in names}
 
     def origin(self, path: str) -> Origin:
         return self.given.get(path, Origin()).over(named_origin(sources.owner(self.plan.sources, path), path))
