@@ -171,7 +171,8 @@ class Narrator:
     def export(self, event: events.Export) -> str:
         whose = "all subjects" if event.subject is None else self.subject(event.subject)
         if event.format == "originals":
-            return f"Exported {counted(event.originals, 'original')} of {whose}."
+            left_out = event.left_out and f"leaving out {event.left_out:,} offline or altered"
+            return sentence(f"Exported {counted(event.originals, 'original')} of {whose}", left_out)
         shown = not event.masked and event.format != "csv" and "showing unmarked links"
         return sentence(f"Wrote a report on {whose}, as {event.format.upper()}", shown)
 

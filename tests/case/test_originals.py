@@ -47,6 +47,7 @@ def test_an_altered_or_missing_original_is_named_and_not_copied(faim, scene):
     assert ended.exit_code == 1 and f"{altered} was not copied: it has been altered" in ended.stdout
     rows = {row["path"]: (row["original"], row["file"]) for row in csv_rows(out / "originals.csv")}
     assert (rows[str(altered)], rows[str(missing)]) == (("altered", ""), ("offline", ""))
+    assert "leaving out 2 offline or altered" in faim.run("log", scene.folder).stdout
     assert key_of(altered) not in copied_hashes(out) and scene.marked.crop in copied_hashes(out)
 
 

@@ -148,7 +148,7 @@ def test_a_report_overwrites_nothing_else_and_stays_out_of_sources(faim, scene):
 def test_an_altered_original_is_said_so_on_the_first_page_and_to_the_caller(scene):
     put(samples_of(2)[0], scene.marked.path)
     written = scene.case.report(scene.root / "report.pdf", "Striped jumper")
-    assert written.warnings == ("An original has been altered or replaced in sighting 1.",)
+    assert written.warnings == ("An original has been altered or replaced in this report's sighting 1.",)
     assert squeezed(written.warnings[0]) in page_texts(written.path)[0]
 
 
@@ -181,3 +181,13 @@ def test_the_first_page_says_when_the_order_across_cameras_is_assumed(scene):
 def test_a_verdict_that_was_edited_into_nonsense_is_named(faim, scene, old, new):
     tamper(scene.folder, "UPDATE log SET details = replace(details, ?, ?) WHERE action = 'verdict'", old, new)
     assert "(verdict) is damaged" in faim.fails("report", scene.folder, scene.root / "report.html")
+
+
+def test_times_in_two_zones_are_also_given_in_one_and_a_reference_from_footage_has_its_own(scene):
+    other = next(result for result in scene.unmarked if result.camera != scene.marked.camera)
+    scene.case.mark(other, "unsure", search=1)
+    scene.case.set_clock(other.camera, zone="Europe/Paris")
+    scene.case.set_clock(scene.marked.camera, zone="Asia/Tokyo")
+    text = html_report(scene.case).text
+    assert text.count("\n= 2026-") == 1
+    assert f"Reference 1: Camera {gallery(scene.case)[key_of(scene.query)].camera}, time 2026-" in text

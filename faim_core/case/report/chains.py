@@ -96,7 +96,7 @@ def empty_route_words(name: str, route: Route) -> str:
 
 def chain_blocks(db: Connection, account: Account, ranked: Ranked, album: Album) -> list[Block]:
     """The routes that have a chain stand side by side, with pictures as large as that allows."""
-    routes = {name: route for name, route in ranked.result.routes.items() if route.chains}
+    routes = {name: route for name, route in ranked.result.routes.items() if ranked.result.chains_to_show(name)}
     empty = " ".join(empty_route_words(*named) for named in ranked.result.routes.items() if named[0] not in routes)
     remarks: list[Block] = [Text(empty, "small")] if empty else []
     if not routes:

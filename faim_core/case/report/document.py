@@ -5,9 +5,10 @@ from __future__ import annotations
 from faim_core.case.report import blocks
 from faim_core.case.report.album import Album
 from faim_core.case.report.appendix import appendix_blocks, signatures
-from faim_core.case.report.blocks import Block, Document, Text, heading
+from faim_core.case.report.blocks import Block, Document, Group, Text, heading
 from faim_core.case.report.contents import Account, Contents
 from faim_core.case.report.evidence import Evidence, gather_evidence, original_warnings
+from faim_core.case.report.explanations import ROUTES
 from faim_core.case.report.phrases import moment, shortened
 from faim_core.case.report.sighting_page import evidence_block
 from faim_core.case.report.summary import CAUTION, case_facts, reference_strip, subjects_table, summary_blocks
@@ -24,8 +25,9 @@ def findings(
 ) -> list[Block]:
     parts = summary_blocks(contents, account, everything, album)
     if everything:
-        parts += [*timeline_blocks(account.sightings), heading("The sightings", 2)]
-        parts += [evidence_block(db, account, evidence, album, whose) for evidence in everything]
+        first, *others = (evidence_block(db, account, evidence, album, whose) for evidence in everything)
+        opening = Group([heading("The sightings", 2), Text(ROUTES, "small"), first])
+        parts += [*timeline_blocks(account.sightings), opening, *others]
     return parts
 
 

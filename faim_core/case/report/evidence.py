@@ -84,7 +84,7 @@ def original_warnings(everything: list[Evidence]) -> Iterator[str]:
         warning = ORIGINAL_WARNINGS[state]
         numbers = [each.sighting.number for each in everything if warning in chain(*each.about_frames.values())]
         if numbers:
-            yield f"An original {words} in sighting {', '.join(map(str, numbers))}"
+            yield f"An original {words} in this report's sighting {', '.join(map(str, numbers))}"
 
 
 def file_warnings(sighting: Sighting, about_frames: dict[str, list[str]]) -> list[str]:

@@ -31,11 +31,15 @@ GLOSSARY = {
     "Chain": "Steps from a picture of the subject to a candidate. Each step compares either clothes or the body, and "
     "its number is their similarity, from 0 to 1. A direct comparison uses no chain.",
     "Link": "A crop in the middle of a chain, also called an intermediary. It may show someone else. Masked "
-    "links with the same number are the same crop, which the command “faim results” shows to whoever holds the case.",
+    "links with the same number are the same crop, which whoever holds the case can see in FAIM.",
     "Route": "A kind of chain: A, B or C. One chain is shown for each: the strongest of those that pass through "
     "the fewest of the sighting's own frames, since those frames are no independent support.",
     "Feasibility": "How well all the chains of a route hold together, from 0 to 1. It is not a probability.",
     "Hash": "A fingerprint of a file. Any change to the file gives another hash.",
     "Log head": "The hash of the last entry in the case's log of what was done. It covers all earlier entries.",
 }
-HOW_TO_CHECK = "The command “faim verify CASE --head HASH” shows whether the case's log still holds it."
+ROUTES = (
+    "The routes under a sighting show how the search reached it. Their feasibility compares candidates of one search "
+    "only. A candidate in the subject's own clothes matches directly, so it can be strong though its routes add little."
+)
+HOW_TO_CHECK = "Whoever holds the case can verify it in FAIM with this hash, to see that the log is still as it was."

@@ -151,7 +151,8 @@ def export_once(case: CaseFolder, out: Path, wanted_subject: str | int | None, j
         files, left_out = fill(unfinished, everything, job)
         sha256 = hashlib.sha256((unfinished / LIST).read_bytes()).hexdigest()
         job.step("Finishing the export")
-        log_export(case, Export(sha256, "originals", masked=False, subject=subject, originals=files), erasures)
+        export = Export(sha256, "originals", masked=False, subject=subject, originals=files, left_out=len(left_out))
+        log_export(case, export, erasures)
     except BaseException:
         shutil.rmtree(out if is_new else unfinished)
         raise

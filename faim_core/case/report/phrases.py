@@ -26,6 +26,10 @@ def box_words(box: Box | None) -> str:
     return "left {}, top {}, {} by {} pixels".format(*box) if box else ""
 
 
+def seen_words(crop: Crop) -> str:
+    return f"Camera {crop.camera or 'unknown'}, time {moment(crop.time)}"
+
+
 def clock_words(crop: Crop) -> str:
     """What the camera's clock showed, and how that was corrected."""
     if not crop.camera_time:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from faim_core.case.records.crops import read_by_key
+from faim_core.case.records.crops import Crop, read_by_key
 from faim_core.case.records.results import QueryRecord
 from faim_core.case.report.searched import Searched, pictures_of
 from faim_core.case.store import sightings
@@ -17,7 +17,8 @@ class Reference:
     number: int
     record: QueryRecord
     is_removed: bool  # a later search took it out, so it no longer stands for the subject
-    frames: set[str]  # the keys of its sighting, if it is a crop of the case and not an outside picture
+    crop: Crop | None  # unless it is an outside picture
+    frames: set[str]  # the keys of that crop's sighting
 
 
 def removed_pictures(searches: dict[int, Searched]) -> set[str]:
@@ -42,5 +43,5 @@ def read_references(
     references: dict[str, Reference] = {}
     for key in filter(may_be_shown, records):
         frames = set(sightings.keys_with(db, crops[key].id)) if key in crops else set()
-        references[key] = Reference(len(references) + 1, records[key], key not in current, frames)
+        references[key] = Reference(len(references) + 1, records[key], key not in current, crops.get(key), frames)
     return references

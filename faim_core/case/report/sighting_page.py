@@ -13,7 +13,7 @@ from faim_core.case.report.blocks import WIDTH, Block, Columns, Figure, Group, S
 from faim_core.case.report.chains import chain_blocks, chain_pictures
 from faim_core.case.report.contents import Account
 from faim_core.case.report.evidence import Evidence, why_unrated
-from faim_core.case.report.phrases import box_words, clock_words, limit_words, moment, standing_words
+from faim_core.case.report.phrases import box_words, clock_words, limit_words, moment, seen_words, standing_words
 from faim_core.case.report.sightings import Sighting
 from faim_core.case.store.sql import Connection
 from faim_core.case.wording import STRENGTH_MEANINGS
@@ -59,7 +59,7 @@ def sighting_facts(evidence: Evidence) -> Block:
     split_off = evidence.ranked.split_off if evidence.ranked else 0
     source = time_source_words(crop.time_source)
     named = {
-        "Seen": f"Camera {crop.camera or 'unknown'}, time {moment(crop.time)}",
+        "Seen": seen_words(crop),
         "Camera's clock": clock_words(crop) + (f" Read {source}." if source else ""),
         **ranking_facts(evidence),
         "Frames": f"{len(sighting.frames):,}{span}" if len(sighting.frames) > 1 else "",

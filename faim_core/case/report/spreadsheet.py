@@ -91,7 +91,7 @@ def result_cells(db: Connection, privacy: Privacy, result: Result) -> Cells:
     cells["strength"] = result.strength
     for name, route in result.routes.items():
         cells[f"feasibility_{name}"] = route.feasibility
-        for chain in route.chains[:1]:
+        for chain in [chain for chain in route.chains if not result.is_circular(chain)][:1]:
             cells[f"chain_{name}"] = " > ".join(link_name(db, privacy, crops[key]) for key in chain.crops)
             if chain.reference:
                 cells[f"query_picture_{name}"] = chain.reference if privacy.may_name(chain.reference) else MASKED

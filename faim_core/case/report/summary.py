@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 
+from faim_core.case.records.moments import on_one_clock
 from faim_core.case.report import blocks
 from faim_core.case.report.album import Album, Room
 from faim_core.case.report.blocks import Block, Stack, Table, Text
 from faim_core.case.report.contents import Account, Contents
 from faim_core.case.report.evidence import Evidence
 from faim_core.case.report.explanations import STRENGTHS
-from faim_core.case.report.phrases import moment, standing_words, tally
+from faim_core.case.report.phrases import moment, seen_words, standing_words, tally
 from faim_core.case.report.references import Reference
 from faim_core.text import counted
 
@@ -52,8 +53,12 @@ def reference_strip(account: Account, album: Album) -> Block:
         album.copy(each.record, REFERENCE).figure(REFERENCE, "Query", account.reference_words(each), least_width=18)
         for each in references[:MOST_REFERENCES]
     ]
-    more = len(references) - len(figures)
-    return Stack([blocks.strip(figures), *([Text(f"The appendix names {more:,} more.", "small")] if more else [])])
+    remarks = [
+        f"Reference {each.number}: {seen_words(each.crop)}" for each in references[:MOST_REFERENCES] if each.crop
+    ]
+    if more := len(references) - len(figures):
+        remarks.append(f"The appendix names {more:,} more.")
+    return Stack([blocks.strip(figures), *(Text(remark, "small") for remark in remarks)])
 
 
 def found_words(account: Account) -> str:
@@ -96,20 +101,35 @@ def excluded_references(account: Account) -> list[Reference]:
     return [reference for reference in account.references.values() if reference.frames & account.privacy.excluded]
 
 
+def known_times(account: Account) -> list[datetime]:
+    return [datetime.fromisoformat(sighting.crop.time) for sighting in account.sightings if sighting.crop.time]
+
+
 def subject_warnings(contents: Contents, account: Account, everything: list[Evidence]) -> Iterator[str]:
     """Of searches, only those that the sightings rest on. The appendix has the others'."""
     searches = {number for evidence in everything for number in evidence.searches}
     yield from account.search_warnings(searches or [account.subject.latest_search.id])
     for reference in excluded_references(account):
         yield f"Reference {reference.number} was taken from a sighting with frames that every reviewer excluded."
-    times = [datetime.fromisoformat(sighting.crop.time) for sighting in account.sightings if sighting.crop.time]
-    if len({time.tzinfo is None for time in times}) > 1:
+    if len({time.tzinfo is None for time in known_times(account)}) > 1:
         yield ZONES_ASSUMED
     if account.subject.id in contents.rewritten.values():
         yield REWRITTEN
 
 
-def sighting_row(evidence: Evidence, album: Album) -> list[Block]:
+def time_cell(time: str | None, offset: timedelta | None) -> Block:
+    """A time in another zone than the timeline's is also given in that one, so that the order can be followed."""
+    own = datetime.fromisoformat(time) if time else None
+    if not own or offset is None or own.utcoffset() in (None, offset):
+        return Text(moment(time))
+    try:
+        converted = own.astimezone(timezone(offset))
+    except OverflowError:  # at an end of the calendar
+        return Text(moment(time))
+    return Stack([Text(moment(time)), Text(f"= {moment(converted.isoformat())}", "small")])
+
+
+def sighting_row(evidence: Evidence, album: Album, offset: timedelta | None) -> list[Block]:
     sighting = evidence.sighting
     strength = evidence.result.standing if evidence.result else ""
     verdict = [Text(standing_words(sighting), sighting.standing)]
@@ -120,7 +140,7 @@ def sighting_row(evidence: Evidence, album: Album) -> list[Block]:
     return [
         Text(str(sighting.number), "strong"),
         album.copy(sighting.crop, ICON).fitted(ICON, "Sighting"),
-        Text(moment(sighting.crop.time)),
+        time_cell(sighting.crop.time, offset),
         Text(sighting.crop.camera or "unknown"),
         Text(f"{len(sighting.frames):,}"),
         Text(
@@ -137,7 +157,8 @@ def summary_blocks(contents: Contents, account: Account, everything: list[Eviden
     summary += blocks.warnings(list(subject_warnings(contents, account, everything)))
     if everything:
         titles = [Text(title, "quiet") for title in ("No.", "", "Time", "Camera", "Frames", "Strength", "Verdict")]
-        rows = [sighting_row(evidence, album) for evidence in everything]
+        offset = on_one_clock(known_times(account)).offset
+        rows = [sighting_row(evidence, album, offset) for evidence in everything]
         summary.append(Table([0.05, 0.07, 0.25, 0.22, 0.08, 0.14, 0.19], rows, titles, centred=True))
         summary.append(Text(f"Strength is the software's rating. {STRENGTHS}", "small"))
     return summary

@@ -17,6 +17,7 @@ class Export(Event, frozen=True):
     masked: bool
     subject: int | None = None
     originals: int = 0  # how many were copied
+    left_out: int = 0  # and how many were offline or altered
 
 
 class Erasure(Event, frozen=True, omit_defaults=True):
