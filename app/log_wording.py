@@ -58,6 +58,7 @@ class Narrator:
             "migration": lambda _: "Converted the case from the format of an earlier FAIM.",
             "repair": lambda repair: f"Repaired the case, in which {counted(repair.crops, 'crop')} had damage.",
             "naming": self.naming,
+            "subject removal": lambda removal: f"Removed {self.subject(removal.subject)}, which had no verdicts.",
             "search": self.search,
             "page": self.page,
             "verdict": self.verdict,

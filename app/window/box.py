@@ -80,15 +80,18 @@ class BoxDialog(QDialog):
         self.setWindowTitle("Who is sought?")
         self.canvas = Canvas(image)
         self.name = QLineEdit(maxLength=LONGEST_NAME, placeholderText="Name the subject, such as: Striped jumper")
+        self.name.setMinimumWidth(340)
         self.name.setAccessibleName("The subject's name")
         short = self.fontMetrics().elidedText(printable(open_subject or ""), Qt.TextElideMode.ElideRight, 200)
         self.same = QCheckBox(f"This is another picture of {short.replace('&', '&&')}")
-        self.same.toggled.connect(self.name.setDisabled)
-        self.same.setChecked(is_same)
+        self.same.toggled.connect(self.name.setHidden)
         self.search = button("Search", self.accept, "primary")
-        foot = fill(QHBoxLayout(), self.name, self.same, button("Cancel", self.reject), self.search, grow=self.name)
+        foot = fill(
+            QHBoxLayout(), self.name, self.same, None, button("Cancel", self.reject), self.search, grow=self.name
+        )
         fill(QVBoxLayout(self), label(HINT), self.canvas, foot, grow=self.canvas)
         self.same.setVisible(bool(open_subject))
+        self.same.setChecked(is_same)
         self.search.setDefault(True)
         self.name.setFocus()
         self.accepted.connect(

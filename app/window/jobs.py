@@ -90,6 +90,14 @@ class Worker(QObject):
         if self.requests:
             self.requests[0].job.cancel()
 
+    def detach(self) -> None:
+        """Let the replaceable work finish, though its outcome is no longer wanted."""
+        for request in self.requests:
+            if request.replaceable:
+                request.replaceable = False
+                request.then = ignore
+                request.otherwise = ignore
+
     def drop_replaceable(self) -> None:
         for request in self.requests:
             if request.replaceable:

@@ -25,6 +25,7 @@ from faim_core.errors import FaimError
 from faim_core.text import printable
 from resources import SAMPLE_GALLERY
 
+SAMPLE = "These rendered people change their clothes. Double-click one, to search for them in other clothes."
 OPENING = "Opening the case. One from an earlier FAIM is converted first, which can take half a minute."
 
 
@@ -108,6 +109,8 @@ class MainWindow(QMainWindow):
         self.banner.say(opened.problem)
         if is_sample(case) and not page.state.read_only:
             page.subject.first_clothes = "changed"
+            page.subject.started.connect(self.news.hide)
+            self.news.say("" if opened.subject else SAMPLE)
             page.state.start_indexing(IndexFolders((SAMPLE_GALLERY,)))
 
     def close_case(self) -> None:

@@ -101,6 +101,8 @@ SUBJECT: Entries = [
         writes=False,
     ),
     Entry("Search &method…", lambda page: page.subject_actions.choose_method(), needs=has_subject),
+    None,
+    Entry("Remo&ve…", lambda page: page.subject_actions.remove(page.subject.id), needs=has_subject),
 ]
 REVIEW: Entries = [
     Entry("Un&do the last verdict or search", lambda page: page.review.undo(), "Ctrl+Z", "undo", is_reviewing),

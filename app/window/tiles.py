@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 CAPTIONED = 100  # pixels; tiles that are less tall have no caption
 MARK = 22  # pixels
-DIMMED = 0.45  # the opacity of an excluded sighting
+DIMMED = 0.75  # the opacity of an excluded sighting
 
 
 class TilePainter(QStyledItemDelegate):
@@ -81,7 +81,7 @@ class TilePainter(QStyledItemDelegate):
         painter.setPen(QPen(colours["accent"], 3) if selected else outline)
         painter.setBrush(ground)
         if selected or verdict or state & state.State_MouseOver:
-            painter.drawRoundedRect(box, 5, 5)
+            painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 5, 5)  # the pen must not reach past the tile
 
     def paint_words(self, painter: QPainter, tile: Tile, font: QFont, picture: QRect) -> None:
         small = QFont(font)

@@ -189,3 +189,15 @@ def test_a_page_waits_for_an_erasure_which_its_reading_would_keep_from_finishing
     monkeypatch.setattr(connections, "rewrite", browse_then_rewrite)
     assert not scene.case.erase(scene.unmarked[0], "A bystander").unfinished
     assert stages[0] == "Waiting for an erasure" and scene.case.browse(1).results
+
+
+def test_only_a_subject_without_verdicts_is_removed_and_a_search_for_it_brings_it_back(scene):
+    case = scene.case
+    with pytest.raises(FaimError, match="has verdicts"):
+        case.remove_subject(1)
+    case.remove_subject(2)
+    assert [subject.id for subject in case.subjects()] == [1] and case.subject_of(scene.query) is None
+    assert "Subject 2" not in case.report(scene.root / "all.html").path.read_text("utf-8")
+    with pytest.raises(FaimError, match="has been removed"):
+        case.report(scene.root / "one.html", 2)
+    assert case.search(subject=2).subject == 2 and len(case.subjects()) == 2 and case.verify().ok

@@ -79,20 +79,15 @@ def test_what_is_typed_after_n_never_acts_as_keys(user, searched, other):
     user.type("purple")
     user.press(Key.Key_Escape)
     user.press(Key.Key_P)
+    user.pick(0)
     user.pick(2, SHIFT)
-    user.press(Key.Key_N)  # with several selected
+    user.press(Key.Key_N)  # with several selected, whose verdicts differ
     user.type("extra cap")
-    user.press(Key.Key_Return)
-    user.settle()
-    user.pick(3)
-    fifth = user.pick(4, SHIFT)
-    user.click(searched.panel.review.note)
-    user.type("up")
     user.press(Key.Key_Return)
     user.settle()
     notes = other.notes()
     assert logged(other) == [(first.key, "possible", "purple")]
-    assert (notes[third.key], notes[fifth.crop]) == ("extra cap", "up") and second.key not in notes
+    assert notes[third.key] == "extra cap" and second.key not in notes
 
 
 def test_arrows_and_letters_both_go_on_working_after_any_control_is_used(user, searched):
@@ -211,9 +206,61 @@ def test_several_are_marked_as_one_step_that_is_undone_and_redone(user, searched
     assert results.progress.text() == f"4 of {len(user.candidates())} reviewed"
     user.press(Key.Key_Z, CTRL)
     assert not any(user.verdicts()) and not other.verdicts()
+    assert (
+        results.outcome.text() == "Undid the verdict on 4 sightings" and "4 selected" in searched.panel.summary.text()
+    )
     assert [user.row_of(each.key) for each in results.grid.selected] == [1, 2, 3, 5]
     user.click(results.redo)
     assert user.verdicts()[:7] == marked and len(other.verdicts()) == 4
+
+
+def test_excluding_all_the_rest_keeps_earlier_verdicts_and_they_share_one_note(user, searched, other):
+    searched.panel.review.grace.setInterval(600_000)
+    for key, modifier in [
+        (Key.Key_P, PLAIN),
+        (Key.Key_U, PLAIN),
+        (Key.Key_A, CTRL),
+        (Key.Key_X, PLAIN),
+        (Key.Key_N, PLAIN),
+    ]:
+        user.press(key, modifier)
+    user.type("strangers")
+    user.press(Key.Key_Return)
+    rest = len(user.candidates()) - 2
+    assert [each[1:] for each in logged(other)] == [
+        ("possible", ""),
+        ("unsure", ""),
+        *[("excluded", "strangers")] * rest,
+    ]
+
+
+def test_review_goes_on_when_the_last_tile_was_only_the_last_so_far(user, opened):
+    user.search(0)
+    user.press(Key.Key_End)
+    QTest.keyClick(user.page.results.grid, Key.Key_X)
+    user.settle()
+    assert user.page.results.current.result.rank == 51
+
+
+def test_a_subject_keeps_its_place_and_its_search_when_another_is_opened_and_can_be_removed(user, searched, other):
+    marked = user.pick(2).crop
+    user.press(Key.Key_U)
+    place = user.pick(6).crop
+    user.search(5)
+    user.open_subject(1)
+    assert searched.results.current.key == place
+    user.press(Key.Key_R, CTRL)
+    user.open_subject(2)
+    assert other.subjects()[0].searches == (1, 3)
+    for subject in (1, 2):
+        user.open_subject(subject)
+        user.menu("Subject", "Remove")
+        user.submit()
+        user.settle()
+    assert [row.subject for row in searched.subjects.rows] == [1] and searched.invitation.isVisible()
+    user.press(Key.Key_W, CTRL)
+    user.open(other.folder)
+    assert marked in user.page.results.current.frames
 
 
 def test_candidates_are_hidden_filtered_by_verdict_and_sorted_by_time(user, searched):
@@ -242,7 +289,7 @@ def test_a_tile_opens_to_its_frames_and_a_wrong_one_is_split_off(user, searched,
     wrong = user.click_item(dialog.grid, frame).key
     user.click(dialog.split)
     assert user.verdicts()[user.row_of(wrong)] == "" and wrong not in other.verdicts()[0].crops
-    assert "Split off" in user.tile_text(result.others[0]) and result.standing in user.tile_text(result.crop)
+    assert "Split from" in user.tile_text(result.others[0]) and result.standing in user.tile_text(result.crop)
     user.pick(user.row_of(result.others[0]))
     assert not any(row.isVisible() for row in searched.panel.routes.rows.values())
     assert searched.panel.routes.height() < searched.panel.height() / 5

@@ -43,7 +43,7 @@ def test_a_verdict_on_part_of_a_sighting_says_so(user, searched, other, tmp_path
     user.click(searched.results.notices.stale.action)
     user.pick(user.row_of(result.crop))
     covered = len(result.sighting)
-    assert f"on {covered} of {covered + 1}" in user.tile_text(result.crop)
+    assert f"{covered} of {covered + 1} marked" in user.tile_text(result.crop)
     assert f"You marked {covered} of its {covered + 1} frames possible" in searched.panel.remarks.message.text()
 
 

@@ -60,11 +60,12 @@ def meaning_of(candidate: Candidate) -> str:
 def tile_of(candidate: Candidate, verdicts: SightingVerdicts, note: str, is_listed: bool) -> Tile:
     """One that the open search has not `is_listed` has a rank from elsewhere, which would mislead."""
     result = candidate.result
-    standing = "Split off" if result.split_from else "Query's own" if result.of_query else result.standing
+    standing = "Query's own" if result.of_query else result.standing
+    headline = f"Split from #{result.rank}" if result.split_from else f"#{result.rank} {standing}"
     frames = len(candidate.frames)
     return Tile(
         crop=candidate.crop,
-        headline=f"#{result.rank} {standing}" if is_listed else "Marked earlier",
+        headline=headline if is_listed else "Marked earlier",
         is_faint=result.strength not in ("strong", "fair") or result.of_query,
         verdict=verdicts.leading.verdict if verdicts.leading else None,
         note=note,

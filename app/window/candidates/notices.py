@@ -9,8 +9,8 @@ from app.window.widgets import Notice, button, fill
 from faim_core.text import counted
 
 OTHER_CLOTHES = (
-    "Other clothes are hard. For 22 real people, mostly just in another coat, the built-in model put the right one "
-    "of 25 first about 3 times in 10. Check each link by eye."
+    "Other clothes are hard. In a test on 22 real people, the built-in model put the right person first only 3 times "
+    "in 10. Check each link by eye."
 )
 
 

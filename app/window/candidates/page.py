@@ -16,7 +16,7 @@ from app.window.search_request import PAGE
 from app.window.subjects.listing import Candidate, Listing
 from app.window.subjects.review import Review
 from app.window.tiles import CAPTIONED
-from app.window.widgets import Choice, button, fill, label, symbol, tool
+from app.window.widgets import Choice, Title, button, fill, label, symbol, tool
 from faim_core.case.records.settings import Filter
 from faim_core.case.records.verdicts import VERDICTS
 
@@ -32,6 +32,7 @@ class CandidatesPage(QWidget):
         self.pinned: set[str] = set()  # crops whose tiles stay, though their verdicts would hide them
         self.sought: Collection[str] | None = None  # crops to select once they are listed; none of them means the first
         self.unlisted: set[str] = set()  # the candidates that are shown for their verdicts alone
+        self.places: dict[int, list[str]] = {}  # the crop that was selected last, by subject
         self.search_shown: int | None = None
         self.grid = CandidateGrid(self.subject.state, self.describe)
         self.notices = SearchNotices(self.subject)
@@ -40,12 +41,13 @@ class CandidatesPage(QWidget):
         self.filters = FilterBar(self.subject.state, self.showing, self.order)
         self.progress = label(role="strong", wrap=False)
         self.more = button(f"List {PAGE} more", listing.load_more, "small")
+        self.outcome = Title("quiet")
         self.undo = tool("undo", "Undo (Ctrl+Z)", review.undo)
         self.redo = tool("redo", "Redo (Ctrl+Y)", review.redo)
         self.slider = self.grid.size_slider("candidate_tiles", CAPTIONED)
         self.foot = QWidget()
         tools = (self.undo, self.redo, symbol("view-grid-outline"), self.slider)
-        fill(QHBoxLayout(self.foot), self.progress, self.more, None, *tools, margin=6)
+        fill(QHBoxLayout(self.foot), self.progress, self.more, self.outcome, *tools, grow=self.outcome, margin=6)
         parts = (header, self.notices, self.filters, self.grid, self.foot)
         fill(QVBoxLayout(self), *parts, grow=self.grid, margin=0, spacing=0)
         self.connect_parts()
@@ -57,6 +59,9 @@ class CandidatesPage(QWidget):
         self.listing.changed.connect(self.arrange)
         self.review.changed.connect(self.arrange)
         self.review.revisited.connect(self.revisit)
+        self.review.reported.connect(self.outcome.setText)
+        self.subject.started.connect(self.outcome.clear)
+        self.grid.chosen.connect(self.note_place)
         self.grid.moved.connect(self.stop_seeking)
         self.grid.verticalScrollBar().valueChanged.connect(self.load_if_near_end)
         self.subject.state.contents_changed.connect(self.show_limits)
@@ -141,9 +146,22 @@ class CandidatesPage(QWidget):
             self.search_shown = number
             self.pinned = set()
             self.seek_current()
+            self.sought = self.sought or self.last_place()
         if not search and self.showing.value in VERDICTS:
             self.showing.select("all")
             self.listing.include_marked(False)
+
+    def last_place(self) -> list[str]:
+        """Where the user left the open subject: at the tile that was selected, or else at their last verdict."""
+        reading = self.subject.reading
+        if not reading:
+            return []
+        own = [verdict.crop.key for verdict in reading.verdicts if verdict.is_by(self.review.reviewer)]
+        return self.places.get(reading.search.subject) or own[-1:]
+
+    def note_place(self) -> None:
+        if self.current:
+            self.places[self.current.search.subject] = [self.current.key]
 
     def select_sought(self) -> None:
         is_loading = self.listing.loader.busy or self.listing.reader.busy
@@ -156,7 +174,9 @@ class CandidatesPage(QWidget):
     def placeholder(self, any_listed: bool) -> str:
         search = self.subject.search
         if self.subject.searching or self.listing.loader.busy:
-            return "Searching…"
+            return (
+                "Searching… This takes longer while crops are indexed." if self.subject.state.indexing else "Searching…"
+            )
         if not search:
             return ""
         if not any_listed:

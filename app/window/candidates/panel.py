@@ -42,9 +42,9 @@ class CandidatePanel(QWidget):
         fill(
             QVBoxLayout(upper),
             head,
+            self.review,  # above the pictures, whose height varies, so that its buttons never move
             self.comparison,
             self.remarks,
-            self.review,
             grow=self.comparison,
             margin=0,
             spacing=4,
@@ -76,7 +76,7 @@ class CandidatePanel(QWidget):
         before = self.candidate
         now = self.page.current
         self.candidate = now
-        self.hint.setText(AT_END if self.review.just_marked and self.page.grid.rows else HINT)
+        self.hint.setText(AT_END if self.review.just_marked and not self.page.listing.loader.busy else HINT)
         self.hint.setVisible(not now)
         self.splitter.setVisible(bool(now))
         self.comparison.present(now)
@@ -88,9 +88,12 @@ class CandidatePanel(QWidget):
         result = now.result
         if not now.is_same(before):
             has_moved = before and before.search.id != now.search.id and before.key in now.frames
+            has_moved = has_moved and before and before.result.rank != result.rank
             self.moved_from = f" (was #{before.result.rank})" if before and has_moved else ""
         is_listed = self.page.subject.search and now.search.id == self.page.subject.search.id
         elsewhere = "" if is_listed else f" in search {now.search.id}"
-        self.summary.setText(f"#{result.rank}{self.moved_from}{elsewhere}  {result.standing}")
+        selected = len(self.page.grid.selected)
+        several = f"{selected:,} selected. " if selected > 1 else ""
+        self.summary.setText(f"{several}#{result.rank}{self.moved_from}{elsewhere}  {result.standing}")
         self.summary.setToolTip(tooltip(meaning_of(now), "This is not a probability that it is the subject."))
         self.remarks.say(*result.warnings, *self.page.review.verdicts_on(now.frames).remarks())

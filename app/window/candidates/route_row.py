@@ -24,9 +24,13 @@ from faim_core.case.search.query import Still
 from faim_core.case.wording import ROUTE_TITLES
 from faim_core.matching.hits import HOPS
 
-FEASIBILITY = "How good this route's links are, from 0 to 1. It is not a probability of identity."
+FEASIBILITY = (
+    "How good this route's links are, from 0 to 1.",
+    "It compares candidates within this search only, and is not a probability of identity.",
+)
 REJECT = "This is someone else. Search again without it and the rest of its sighting."
-CAPTION_LETTERS = 17
+CAPTION_LETTERS = 15
+DATED = 150  # pixels for each picture; with fewer, a caption has no room for the date
 HEIGHTS = (158, 300)  # the least and the most, in pixels
 
 
@@ -41,10 +45,11 @@ def two_lines(text: str) -> list[str]:
     return [first, " ".join(rest)]
 
 
-def seen_at(crop: Crop) -> str:
-    """Its camera, and its time without the year."""
+def seen_at(crop: Crop, dated: bool) -> str:
+    """Its camera and time, without the year."""
     time = datetime.fromisoformat(crop.time) if crop.time else None
-    return " ".join([crop.camera or "no camera", *([f"{time.day} {time:%b %H:%M}"] if time else [])])
+    day = f"{time.day} {time:%b}" if time and dated else ""
+    return " ".join(filter(None, [crop.camera or "no camera", day, f"{time:%H:%M}" if time else ""]))
 
 
 class ShownChain(NamedTuple):
@@ -118,7 +123,7 @@ class RouteRow(QFrame):
         self.title.setToolTip(tooltip(f"Route {self.title.text()}"))
         self.bar = Meter()
         self.feasibility = label(wrap=False)
-        self.feasibility.setToolTip(tooltip(FEASIBILITY))
+        self.feasibility.setToolTip(tooltip(*FEASIBILITY))
         self.previous = tool("chevron-left", "Previous chain", lambda: self.show_chain(self.position - 1))
         self.counter = label(role="quiet", wrap=False)
         self.next = tool("chevron-right", "Next chain", lambda: self.show_chain(self.position + 1))
@@ -181,13 +186,14 @@ class RouteRow(QFrame):
         for hop, similarity in zip(self.hops, self.chain.similarities):
             hop.present(similarity)
         self.show_start()
+        dated = self.width() >= DATED * len(self.pictures)
         for picture, reject, crop, caution in zip(
             self.pictures[1:], self.rejects, self.chain.crops, self.chain.cautions
         ):
             verdict = "Marked possible" if self.verdicts[crop.key] == "possible" else ""
-            self.show_crop(picture, crop, two_lines(caution) if caution else [seen_at(crop), verdict])
+            self.show_crop(picture, crop, two_lines(caution) if caution else [seen_at(crop, dated), verdict])
             reject.setHidden(bool(caution or verdict))  # rejecting either would take a wanted sighting off the list
-        self.show_crop(self.pictures[-1], self.chain.crops[-1], [seen_at(self.chain.crops[-1]), "Candidate"])
+        self.show_crop(self.pictures[-1], self.chain.crops[-1], [seen_at(self.chain.crops[-1], dated), "Candidate"])
 
     def show_start(self) -> None:
         start = self.chain.start

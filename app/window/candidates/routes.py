@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
+from app.window.candidates.arranging import meaning_of
 from app.window.candidates.route_row import Images, RouteRow
 from app.window.images import read_crop, to_image
 from app.window.picture_actions import PictureActions
@@ -21,6 +22,15 @@ CIRCULAR = (
     "chains from itself are not shown. Choose “Ignore verdicts” to see how the query alone reaches it."
 )
 UNLIMITED = 2**24 - 1  # the height that Qt takes for no limit
+
+
+def strength_words(candidate: Candidate) -> str:
+    """A strong candidate can have low feasibilities, which would otherwise seem to contradict it."""
+    result = candidate.result
+    if not result.strength:
+        return ""
+    is_direct = result.strength == "strong" and candidate.search.settings.clothes != "changed"
+    return f"{meaning_of(candidate)}." + (" A match in the same outfit needs no route." if is_direct else "")
 
 
 def without_chains(candidate: Candidate) -> str:
@@ -69,10 +79,9 @@ class Routes(QScrollArea):
             return
         for row in self.rows.values():
             row.present(candidate, keep_position=candidate.is_same(before))
-        self.empty.setText(without_chains(candidate))
-        self.empty.setVisible(bool(self.empty.text()))
+        self.empty.setText(" ".join(filter(None, [strength_words(candidate), without_chains(candidate)])))
         has_chains = any(row.chains for row in self.rows.values())
-        self.setMaximumHeight(UNLIMITED if has_chains else 8 * self.fontMetrics().height())
+        self.setMaximumHeight(UNLIMITED if has_chains else 9 * self.fontMetrics().height())
         self.read_images(candidate)
 
     def read_images(self, candidate: Candidate) -> None:

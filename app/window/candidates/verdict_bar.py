@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 from app.window.candidates.page import CandidatesPage
 from app.window.images import draw_verdict
 from app.window.subjects.listing import Candidate
-from app.window.widgets import button, fill, tool
+from app.window.widgets import button, fill, tool, tooltip
 
 KEYS = {"possible": "P", "unsure": "U", "excluded": "X"}
 GRACE = 2000  # milliseconds after a verdict's key, in which N is still about the candidate that was marked
@@ -26,15 +27,19 @@ def verdict_icon(verdict: str) -> QIcon:
     return QIcon(pixmap)
 
 
+def name_of(candidates: list[Candidate]) -> str:
+    return f"#{candidates[0].result.rank}" if len(candidates) == 1 else f"all {len(candidates):,}"
+
+
 class VerdictBar(QWidget):
     def __init__(self, page: CandidatesPage) -> None:
         super().__init__()
         self.page = page
         self.grid = page.grid
         self.review = page.review
-        self.noted: Candidate | None = None  # the one that the note field is about
+        self.noted: list[Candidate] = []  # that the note field is about
         self.noted_verdict: str | None = None
-        self.just_marked: Candidate | None = None  # by a key, if the user has not moved on since
+        self.just_marked: list[Candidate] = []  # by a key, if the user has not moved on since
         self.resumes = False  # whether the selection goes on again once the note is written
         self.grace = QTimer(self, singleShot=True, interval=GRACE)
         self.grace.timeout.connect(self.name_note)
@@ -63,39 +68,49 @@ class VerdictBar(QWidget):
             each.setIcon(verdict_icon(verdict))
 
     def forget_place(self) -> None:
-        self.just_marked = None
+        self.just_marked = []
         self.resumes = False
 
     def present(self) -> None:
-        """A note that is being typed stays as it is."""
+        """A note that is being typed stays as it is. Several share one only if their verdicts and notes agree."""
         selected = self.grid.selected
-        noted = selected[0] if len(selected) == 1 else None
-        if not (noted and noted.is_same(self.noted)):
-            self.save_note()
+        if not selected and self.resume_after_loading():
+            return
         verdicts = [self.review.verdicts_on(each.frames).own for each in selected]
         given = {own.verdict if own else None for own in verdicts}
+        notes = {self.review.note_on(each.frames) for each in selected}
+        noted = selected if len(given) == len(notes) == 1 else []
+        if len(noted) != len(self.noted) or not all(map(Candidate.is_same, noted, self.noted)):
+            self.save_note()
         for verdict, each in self.buttons.items():
             each.setChecked(given == {verdict})
         self.clear.setEnabled(any(given))
         self.noted = noted
         self.noted_verdict = given.pop() if noted else None
-        note = self.review.note_on(noted.frames) if noted else ""
+        note = notes.pop() if noted else ""
         if not self.note.isModified() and note != self.note.text():  # setting it would move the cursor
             self.note.setText(note)
+            self.note.setToolTip(note and tooltip(*textwrap.wrap(note)))
         self.name_note()
+
+    def resume_after_loading(self) -> bool:
+        """If the tile that was marked was only the last so far, select the one that has been listed after it."""
+        if not self.just_marked or self.page.order.value != "rank" or self.page.unlisted:
+            return False
+        later = [each.key for each in self.grid.candidates if each.result.rank > self.just_marked[-1].result.rank]
+        return bool(later) and self.grid.select(later[:1])
 
     @property
     def note_goes_back(self) -> bool:
-        """Whether N is about the candidate that was just marked. After a look at the next one, it is about that."""
+        """Whether N is about what was just marked. After a look at the next candidate, it is about that."""
         return bool(self.just_marked) and (self.grace.isActive() or not self.grid.current)
 
     def name_note(self) -> None:
-        selected = self.grid.selected
-        text = f"Note on #{selected[0].result.rank} (N)" if selected else ""
-        if len(selected) > 1:
-            text = f"{len(selected):,} are selected. A verdict covers them all."
-        elif self.just_marked and self.note_goes_back:
-            text = f"Press N now for a note on #{self.just_marked.result.rank}, which you have just marked"
+        current = self.grid.current
+        if self.note_goes_back:
+            text = f"Press N now for a note on {name_of(self.just_marked)}, which you have just marked"
+        else:
+            text = f"Note on {name_of(self.noted or [current])} (N)" if current else ""
         self.note.setPlaceholderText(text)
 
     def mark(self, verdict: str | None) -> None:
@@ -110,12 +125,11 @@ class VerdictBar(QWidget):
     def mark_and_advance(self, verdict: str) -> None:
         """After the last tile nothing is selected, so that a further key cannot change its verdict."""
         selected = self.grid.selected
-        if not selected:
-            return
-        self.just_marked = self.grid.current
-        self.grace.start()
+        self.just_marked = []
         self.advance()
-        self.review.mark(selected, verdict)
+        self.just_marked = self.review.mark(selected, verdict)
+        self.grace.start()
+        self.grid.chosen.emit()
 
     def advance(self) -> None:
         following = self.grid.after(self.grid.selected)
@@ -125,21 +139,22 @@ class VerdictBar(QWidget):
 
     def write_note(self) -> None:
         self.resumes = self.note_goes_back
-        wanted = self.just_marked if self.resumes else self.grid.current
-        self.just_marked = None
-        if wanted:
-            self.page.revisit([wanted.key])
+        marked = self.just_marked
+        self.just_marked = []
+        if self.resumes:
+            self.page.revisit([each.key for each in marked])
+        self.name_note()
         self.note.setFocus()
 
     def narrow_selection(self) -> None:
-        """A note is about one candidate: the one that is shown large."""
+        """If the selected cannot share a note, it is about the one that is shown large."""
         if not self.noted and self.grid.current:
             self.grid.select([self.grid.current.key])
 
     def save_note(self) -> None:
         if self.note.isModified() and self.noted:
             self.note.setModified(False)
-            self.review.annotate(self.noted, self.noted_verdict, self.note.text())
+            self.review.write(self.noted, self.noted_verdict, self.note.text())
 
     def finish_note(self) -> None:
         self.save_note()

@@ -22,6 +22,7 @@ from faim_core.jobs import Job
 from faim_core.text import counted
 
 RENAME = "The name is shown here and in reports."
+REMOVE = "A subject without verdicts can leave this list and reports. The audit log keeps its searches."
 METHODS = (
     "The standard method (k-reciprocal re-ranking) is the one that FAIM's published figures are of. The alternative "
     "(a graph network) gives a second opinion. Direct search compares pictures alone, with no links between them."
@@ -88,6 +89,18 @@ class SubjectActions(QObject):
 
         form = Form(self.page, "Rename the subject", RENAME, {"&Name": field}, "Rename", start)
         dialogs.present(form)
+
+    def remove(self, subject: int | None) -> None:
+        def finish(_: None) -> None:
+            if subject == self.subject.id:
+                self.subject.close()
+            self.subject.state.log_grew.emit()
+
+        def start() -> None:
+            if subject:
+                self.subject.writer.enqueue(lambda _: self.case.remove_subject(subject), finish)
+
+        dialogs.present(Form(self.page, "Remove the subject", REMOVE, {}, "Remove", start))
 
     def choose_method(self) -> None:
         method = Choice("Method", METHOD_TITLES)

@@ -60,7 +60,7 @@ class SightingVerdicts:
             return []
         flags = []
         if leading.covered < self.crops:
-            flags.append(f"on {leading.covered:,} of {self.crops:,}")
+            flags.append(f"{leading.covered:,} of {self.crops:,} marked")
         if any(each.verdict != leading.verdict for each in self.opinions):
             flags.append("verdicts differ")
         elif leading.reviewer is not None:
@@ -79,6 +79,15 @@ class SightingVerdicts:
         return lines
 
 
+def merged(opinions: list[Opinion]) -> tuple[Opinion, ...]:
+    """Frames that were marked alike, one by one, count together."""
+    totals: dict[Opinion, int] = {}
+    for each in opinions:
+        alike = each._replace(covered=0)
+        totals[alike] = totals.pop(alike, 0) + each.covered
+    return tuple(each._replace(covered=total) for each, total in totals.items())
+
+
 def verdicts_on(
     frames: Sequence[str], verdicts: list[Verdict], pending: Mapping[str, Unconfirmed], reviewer: str
 ) -> SightingVerdicts:
@@ -93,4 +102,4 @@ def verdicts_on(
         covered = (undecided if is_own else crops).intersection(verdict.crops)
         if covered:
             logged.append(Opinion(verdict.verdict, verdict.note, None if is_own else verdict.reviewer, len(covered)))
-    return SightingVerdicts(len(crops), (*logged, *newer))
+    return SightingVerdicts(len(crops), merged([*logged, *newer]))

@@ -13,10 +13,12 @@ from app.window.subjects.state import Reading, Step, Steps, SubjectState, read
 from faim_core.case.records.undoing import StepName, Undone
 from faim_core.case.records.verdicts import Verdict, note_on
 from faim_core.jobs import Job
+from faim_core.text import counted
 
 
 class Review(QObject):
     changed = Signal()
+    reported = Signal(str)  # a few words on what the last step did, where the tiles may not show it
     revisited = Signal(object)  # the keys of crops whose step has been undone or redone
 
     def __init__(self, subject: SubjectState) -> None:
@@ -83,27 +85,28 @@ class Review(QObject):
         given = {opinion.verdict for opinion in self.verdicts_on((key,)).opinions}
         return given.pop() if len(given) == 1 else None
 
-    def mark(self, candidates: Sequence[Candidate], verdict: str | None) -> None:
-        """As one step. Those that already have that verdict are left alone, and all keep their notes."""
-        changing = [each for each in candidates if not self.verdicts_on(each.frames).is_all(verdict)]
-        pairs = [(each.result, each.search) for each in changing]
-        if changing:
-            self.write(changing, verdict, None, lambda: self.case.mark_several(pairs, verdict)[0])
+    def mark(self, candidates: Sequence[Candidate], verdict: str | None) -> list[Candidate]:
+        """As one step, and keeping their notes. Return those that it was for.
 
-    def annotate(self, candidate: Candidate, verdict: str | None, note: str) -> None:
-        self.write(
-            [candidate], verdict, note, lambda: self.case.mark(candidate.result, verdict, note, candidate.search)
-        )
+        Where some have a verdict and others have none, it is for the others, as in excluding "all the rest".
+        """
+        unmarked = [each for each in candidates if not self.verdicts_on(each.frames).own]
+        meant = unmarked if verdict and unmarked else list(candidates)
+        if changing := [each for each in meant if not self.verdicts_on(each.frames).is_all(verdict)]:
+            self.write(changing, verdict)
+        spared = len(candidates) - len(meant)
+        self.reported.emit(f"Kept {counted(spared, 'earlier verdict')}" if spared else "")
+        return meant
 
-    def write(
-        self, candidates: Sequence[Candidate], verdict: str | None, note: str | None, log: Callable[[], StepName]
-    ) -> None:
+    def write(self, candidates: Sequence[Candidate], verdict: str | None, note: str | None = None) -> None:
         """The verdict shows at once. If it cannot be logged, the window says so and shows what is."""
         if not self.subject.state.may_write():
             return
         subject = candidates[0].search.subject
         steps = self.subject.steps[subject]
+        pairs = [(each.result, each.search) for each in candidates]
         crops = tuple(each.key for each in candidates)
+        what = f"{'the verdict' if note is None else 'the note'} on {counted(len(crops), 'sighting')}"
         given = [
             Unconfirmed(subject, each.frames, verdict, self.note_on(each.frames) if note is None else note)
             for each in candidates
@@ -118,8 +121,11 @@ class Review(QObject):
             settle()
             self.subject.reread()
 
+        def log(_: Job) -> None:
+            steps.take(Step(self.case.mark_several(pairs, verdict, note)[0], what, crops))
+
         self.unconfirmed += given
-        self.subject.writer.enqueue(lambda _: steps.take(Step(log(), crops)), settle, withdraw)
+        self.subject.writer.enqueue(log, settle, withdraw)
         self.take_reading()
 
     def split_off(self, candidate: Candidate, frames: Sequence[str]) -> None:
@@ -127,18 +133,20 @@ class Review(QObject):
             return
         steps = self.steps
         self.subject.writer.enqueue(
-            lambda _: steps.take(Step(self.case.split_off(frames, candidate.search), (candidate.key,))),
+            lambda _: steps.take(Step(self.case.split_off(frames, candidate.search), "the split", (candidate.key,))),
             lambda _: self.subject.state.log_grew.emit(),
         )
 
     def undo(self) -> None:
         """Take back the last step that was taken for this subject in this window."""
-        self.retrace(self.case.undo, self.steps.taken, self.steps.undone)
+        self.retrace("Undid", self.case.undo, self.steps.taken, self.steps.undone)
 
     def redo(self) -> None:
-        self.retrace(self.case.redo, self.steps.undone, self.steps.taken)
+        self.retrace("Redid", self.case.redo, self.steps.undone, self.steps.taken)
 
-    def retrace(self, act: Callable[[int | None, StepName], Undone], source: list[Step], target: list[Step]) -> None:
+    def retrace(
+        self, verb: str, act: Callable[[int | None, StepName], Undone], source: list[Step], target: list[Step]
+    ) -> None:
         subject = self.subject.id
 
         def work(_: Job) -> Reading | Step | None:
@@ -153,8 +161,10 @@ class Review(QObject):
             if subject == self.subject.id and not self.subject.searching:
                 if isinstance(outcome, Reading):
                     self.subject.show(outcome)
+                    self.reported.emit(f"{verb} the search")
                 elif outcome:
                     self.revisited.emit(outcome.crops)
+                    self.reported.emit(f"{verb} {outcome.what}")
             self.subject.state.log_grew.emit()
 
         self.subject.writer.enqueue(work, show)

@@ -126,5 +126,6 @@ class SubjectList(QWidget):
             menu.addAction("Rename…", lambda: actions.rename(subject)).setDisabled(self.state.read_only)
             menu.addAction("Search history…", lambda: actions.show_history(subject))
             menu.addAction("Report…", lambda: actions.report(subject))
+            menu.addAction("Remove…", lambda: actions.remove(subject)).setDisabled(self.state.read_only)
             menu.aboutToHide.connect(self.highlight)
             menu.popup(self.list.viewport().mapToGlobal(point))

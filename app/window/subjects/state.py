@@ -25,6 +25,7 @@ from faim_core.jobs import Job
 
 class Step(NamedTuple):
     name: StepName
+    what: str  # in words
     crops: tuple[str, ...] = ()  # one of each sighting that it concerns
 
 
@@ -108,9 +109,17 @@ class SubjectState(QObject):
     def reopen(self, number: int) -> None:
         self.switch(lambda _: self.case.open_search(number))
 
+    def close(self) -> None:
+        self.reader.drop_replaceable()
+        self.writer.drop_replaceable()
+        self.reading = None
+        self.end()
+
     def switch(self, find: Callable[[Job], Search]) -> None:
         """What is shown goes at once, so that it is never taken for another subject's."""
         self.reader.drop_replaceable()
+        if self.wanted:
+            self.writer.detach()
         self.reading = None
         self.wanted = None
         self.run(find)
@@ -141,7 +150,7 @@ class SubjectState(QObject):
 
         def find(job: Job) -> Search:
             search = request.run(self.case, job)
-            steps.take(Step(search.id))
+            steps.take(Step(search.id, "the search"))
             return search
 
         self.wanted = request

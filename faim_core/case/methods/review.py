@@ -51,6 +51,11 @@ class ReviewMethods(SearchMethods):
         with self._files.writing() as db:
             subjects.rename_subject(db, subject, name)
 
+    def remove_subject(self, subject: SubjectName) -> None:
+        """Take a subject without verdicts out of lists and reports. The log keeps its searches."""
+        with self._files.writing() as db:
+            verdicts.remove_subject(db, subject)
+
     def mark(
         self,
         crop: CropName,
@@ -67,11 +72,15 @@ class ReviewMethods(SearchMethods):
             return marking.mark(db, [(crop, listing(search))], verdict, note, reviewer)[0]
 
     def mark_several(
-        self, candidates: Iterable[tuple[CropName, SearchName]], verdict: str | None, reviewer: str | None = None
+        self,
+        candidates: Iterable[tuple[CropName, SearchName]],
+        verdict: str | None,
+        note: str | None = None,
+        reviewer: str | None = None,
     ) -> list[VerdictGiven]:
         """Give one verdict on several sightings, as one step to undo. Each is a crop, and the search that listed it."""
         with self._files.writing() as db:
-            return marking.mark(db, [(crop, listing(search)) for crop, search in candidates], verdict, None, reviewer)
+            return marking.mark(db, [(crop, listing(search)) for crop, search in candidates], verdict, note, reviewer)
 
     def split_off(self, frames: CropName | Iterable[CropName], search: SearchName = None) -> FramesSplit:
         """Make some frames of a listed sighting a candidate of their own, in all of that subject's searches."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from faim_core.case.records import log
 from faim_core.case.records.base import Record
-from faim_core.case.records.events import Naming, Redo, SearchMade, Undo
+from faim_core.case.records.events import Naming, Redo, SearchMade, SubjectRemoved, Undo
 from faim_core.case.store import log as log_rows
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
@@ -66,7 +66,19 @@ def list_searches(db: Connection) -> list[SearchSummary]:
     return [SearchSummary(number, row.subject or number, row.time, row.id, row.id in undone) for number, row in rows]
 
 
+def removed_subjects(db: Connection) -> set[int]:
+    """Those for which nothing has been done since they were removed."""
+    removals = {entry.event.subject: entry.id for entry in log.entries(db, SubjectRemoved)}
+    return {id for id, entry in removals.items() if next(log_rows.rows(db, (), id, newest_first=True)).id == entry}
+
+
 def list_subjects(db: Connection) -> list[SubjectSearches]:
+    removed = removed_subjects(db)
+    return [subject for subject in every_subject(db) if subject.id not in removed]
+
+
+def every_subject(db: Connection) -> list[SubjectSearches]:
+    """The removed ones too."""
     names = {entry.event.subject: entry.event.name for entry in log.entries(db, Naming)}
     searches: dict[int, list[SearchSummary]] = {}
     for search in list_searches(db):
@@ -78,7 +90,7 @@ def subject_named(db: Connection, wanted: str | int) -> SubjectSearches | None:
     """By its name or its number. Every subject also answers to "Subject" and its number."""
     if isinstance(wanted, str) and (numbered := DEFAULT_NAME.fullmatch(comparable(wanted))):
         wanted = int(numbered[1])
-    for subject in list_subjects(db):
+    for subject in every_subject(db):
         if subject.id == wanted or (isinstance(wanted, str) and comparable(subject.label) == comparable(wanted)):
             return subject
     if isinstance(wanted, int):
@@ -92,6 +104,8 @@ def find_subject(db: Connection, wanted: str | int | None) -> SubjectSearches:
     if not subject:
         known = ", ".join(each.label for each in list_subjects(db)[:20])
         raise FaimError(f"This case has no subject {wanted}. It has: {known or 'none'}.")
+    if subject.id in removed_subjects(db):
+        raise FaimError(f"{subject.label} has been removed. Name another subject, or search for this one again.")
     return subject
 
 

@@ -11,13 +11,14 @@ from pathlib import Path
 from faim_core.case.records import log
 from faim_core.case.records.base import Record
 from faim_core.case.records.crops import Crop, read_by_key
-from faim_core.case.records.events import SearchMade, VerdictGiven
+from faim_core.case.records.events import SearchMade, SubjectRemoved, VerdictGiven
 from faim_core.case.records.moments import on_one_clock
 from faim_core.case.records.originals import crop_warnings
 from faim_core.case.records.results import Guidance, QueryRecord
-from faim_core.case.records.subjects import SubjectSearches, comparable, list_subjects, undone_entries
+from faim_core.case.records.subjects import SubjectSearches, comparable, find_subject, list_subjects, undone_entries
 from faim_core.case.store import log as log_rows
 from faim_core.case.store.sql import Connection
+from faim_core.errors import FaimError
 
 VERDICTS = ("possible", "excluded", "unsure")
 
@@ -123,6 +124,13 @@ def guidance_for(db: Connection, subject: int) -> Guidance:
         references=tuple(dict.fromkeys(key for key in firsts if "excluded" not in opinions[key])),
         ruled_out=tuple(key for key, given in opinions.items() if given == {"excluded"}),
     )
+
+
+def remove_subject(db: Connection, wanted: str | int) -> None:
+    subject = find_subject(db, wanted)
+    if standing_entries(db, subject.id):
+        raise FaimError(f"{subject.label} has verdicts, so it stays. Take them away first if it is not sought.")
+    log.append(db, SubjectRemoved(subject.id))
 
 
 def read_subjects(db: Connection) -> list[Subject]:

@@ -23,6 +23,13 @@ class Naming(Event, frozen=True):
         return replace(self, name=None if self.subject in erased.subjects else self.name and erased.text(self.name))
 
 
+class SubjectRemoved(Event, frozen=True):
+    """It is no longer sought. Its searches stay in the log, and a new one for it brings it back."""
+
+    action = "subject removal"
+    subject: int
+
+
 def result_without(result: Result, erased: Erased) -> Result:
     routes = {}
     for name, route in result.routes.items():
