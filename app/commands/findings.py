@@ -43,7 +43,7 @@ def result_lines(case: Case, search: Search, result: Result, verdicts: list[Verd
     if result.rests_on_own_mark:
         details.append("It is marked possible, which lifts its rank. Chains that start from itself are not shown.")
     for name, route in result.routes.items():
-        for chain in result.evidence(name)[:1]:
+        for chain in result.chains_to_show(name)[:1]:
             start = f"from {query_caption(name, chain, len(search.images)).lower()} " if len(search.images) > 1 else ""
             if chain.reference:
                 start = f"from {search.crops[chain.reference].path}, which is marked possible, "

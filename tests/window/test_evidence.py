@@ -22,7 +22,7 @@ def test_a_chain_starts_at_the_query_picture_that_made_its_first_hop(user, other
     starts = {}
     for place, result in enumerate(search.results):
         for name in result.routes:
-            for position, chain in enumerate(result.evidence(name)):
+            for position, chain in enumerate(result.chains_to_show(name)):
                 starts.setdefault(chain.query, (place, name, position))
     assert 1 in starts and None in starts
     user.open(other.folder)
@@ -123,7 +123,7 @@ def test_a_chain_that_starts_at_a_marked_crop_shows_that_crop_until_verdicts_are
         (place, name)
         for place, result in enumerate(search.results)
         for name in result.routes
-        if [chain.reference for chain in result.evidence(name)[:1]] == [marked]
+        if [chain.reference for chain in result.chains_to_show(name)[:1]] == [marked]
     )
     user.open(other.folder)
     user.reopen(2)

@@ -149,7 +149,7 @@ class RouteRow(QFrame):
     def present(self, candidate: Candidate, keep_position: bool) -> None:
         """A route without a chain takes no room."""
         route = candidate.result.routes[self.name]
-        chains = candidate.result.evidence(self.name)
+        chains = candidate.result.chains_to_show(self.name)
         self.chains = [ShownChain.of(candidate, self.name, chain) for chain in chains]
         self.verdicts = self.read_verdicts()
         self.feasibility.setText(f"feasibility {route.feasibility:.2f}")

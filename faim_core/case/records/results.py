@@ -81,16 +81,9 @@ class Result(Record, frozen=True, kw_only=True):
         return chain.reference in self.sighting
 
     def chains_to_show(self, route: str) -> list[Chain]:
-        """Strongest first, but those through the sighting's own frames after the others, and circular ones last."""
-
-        def dependence(chain: Chain) -> tuple[bool, int]:
-            return self.is_circular(chain), sum(key in self.others for key in chain.crops)
-
-        return sorted(self.routes[route].chains, key=dependence)
-
-    def evidence(self, route: str) -> list[Chain]:
-        """The chains to show, without circular ones."""
-        return [chain for chain in self.chains_to_show(route) if not self.is_circular(chain)]
+        """Strongest first, but those through the sighting's own frames after the others. Circular ones are left out."""
+        chains = [chain for chain in self.routes[route].chains if not self.is_circular(chain)]
+        return sorted(chains, key=lambda chain: sum(key in self.others for key in chain.crops))
 
     @property
     def rests_on_own_mark(self) -> bool:
