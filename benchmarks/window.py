@@ -14,12 +14,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
 from app.indexing_process import IndexFolders
 from app.window.grid import Grid
 from app.window.launch import open_window
-from app.window.theme import remembered
 from app.window.workspace import Workspace
 from faim_core import Filter, Still
 from resources import SAMPLE_GALLERY
@@ -101,11 +100,13 @@ class Bench:
 
 
 def confirm(*texts: object) -> None:
-    """Wait for a form, fill in its first text fields, and confirm it."""
+    """Wait for a form, fill in its first text fields, untick its boxes, and confirm it."""
     wait(QApplication.activeModalWidget)
     form = QApplication.activeModalWidget()
     for edit, text in zip(form.findChildren(QLineEdit), texts):
         edit.setText(str(text))
+    for box in form.findChildren(QCheckBox):  # one of them would open the report in another program
+        box.setChecked(False)
     form.confirm.click()
 
 
@@ -163,7 +164,6 @@ def main() -> None:
     parser.add_argument("launched", type=float, help="When this program was started, in seconds since 1970.")
     arguments = parser.parse_args()
     gc.set_threshold(50_000)  # as the command does
-    remembered().setValue("open_reports", False)
     window = open_window(arguments.case)
     wait(lambda: window.workspace)
     page = window.workspace

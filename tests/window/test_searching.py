@@ -205,6 +205,7 @@ def test_a_review_by_keyboard_is_saved_reopened_and_exported(user, opened, tmp_p
     user.settle()
     assert user.results() == refined  # a case opens at its newest subject
     user.reopen(1)
+    user.pick(0)
     assert user.results() == first and user.page.panel.review.note.text() == "a cap, up"
     user.press(Key.Key_E, CTRL)
     user.submit(File=tmp_path / "r.csv")
