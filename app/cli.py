@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from app.commands import gallery, importing, models, records, searches
+from app.commands import detector, gallery, importing, models, records, searches
 from app.commands.shared import PATH
 from app.wording import explain
 from faim_core import __version__
@@ -66,7 +66,7 @@ def open_case(case: Path) -> None:
     show_window(case)
 
 
-for module in (gallery, searches, records, models, importing):
+for module in (gallery, searches, records, models, importing, detector):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

@@ -1,4 +1,4 @@
-"""Poses of walking and standing."""
+"""Poses of walking and standing, and of what else people do in view of a camera."""
 
 from __future__ import annotations
 
@@ -8,7 +8,11 @@ from numpy.random import Generator
 
 from trainer.synthetic.body import Person
 from trainer.synthetic.mesh import CHEST, pack
+from trainer.synthetic.paint import pick
 from trainer.synthetic.raster import Array
+
+ACTIVITIES = {"walking": 14.0, "gesturing": 2.5, "running": 1.0, "bending": 0.8, "sitting": 1.2, "crouching": 0.5}
+UPPER_ARMS = (7, 15)  # each is followed by its forearm, hand, fingers, and that side's thigh, shin and foot
 
 
 def turn(x: float = 0, y: float = 0, z: float = 0) -> Array:
@@ -71,7 +75,45 @@ def pose(rng: Generator, person: Person, yaw: float) -> Array:
         down = np.array([side * np.tan(np.radians(gait["stance"] + 2.5 * max(1 - stride, 0))), -1, -0.02])
         leg, toe_out = align(joints[first + 7] - joints[first + 5], down), side * gait["toe_out"]
         spin += [turn(3 - hip) @ leg, turn(knee - hip - 3) @ leg, turn(toe, toe_out)]
-    rotation, moved = turn(y=yaw) @ np.array(spin), np.zeros((len(spin), 3))
+    return join_bones(joints, turn(y=yaw) @ np.array(spin))
+
+
+def join_bones(joints: Array, rotation: Array) -> Array:
+    """Bone matrices (3x4) that turn each bone by its own rotation, and keep it attached to its parent."""
+    moved = np.zeros((len(rotation), 3))
     for bone, parent in enumerate(pack()["parents"][1:], 1):
         moved[bone] = moved[parent] + rotation[parent] @ (joints[bone] - joints[parent])
     return np.dstack([rotation, moved - np.einsum("bij,bj->bi", rotation, joints)]).astype(np.float32)
+
+
+def any_pose(rng: Generator, person: Person, yaw: float) -> Array:
+    """Like `pose`, but some people gesture, run, bend, sit or crouch."""
+    rotation = pose(rng, person, 0)[:, :, :3].astype(float)
+    activity = pick(rng, ACTIVITIES)
+    lean = {"bending": rng.uniform(20, 65), "crouching": rng.uniform(15, 45), "running": 10}.get(activity, 0)
+    rotation[1:7] = turn(lean) @ rotation[1:7]
+    rotation[14] = turn(lean) @ rotation[14]
+    for side, arm in zip((1, -1), UPPER_ARMS):
+        raised = 0.0
+        spread = rng.uniform(0, 6)
+        elbow = 0.0
+        hip = 0.0
+        knee = 0.0
+        if activity == "gesturing" and rng.random() < 0.7:
+            raised = rng.triangular(-20, 20, 140)
+            spread = rng.triangular(0, 10, 70)
+            elbow = rng.uniform(0, 120)
+        elif activity == "running":
+            raised = -side * rng.uniform(0, 35)
+            elbow = rng.uniform(50, 90)
+            hip = 10 + side * rng.uniform(5, 30)
+            knee = rng.uniform(10, 60)
+        elif activity in ("sitting", "crouching"):
+            elbow = rng.uniform(20, 80)
+            hip = rng.uniform(55, 90)
+            knee = hip + (rng.uniform(-25, 10) if activity == "sitting" else rng.uniform(30, 50))
+        rotation[arm] = turn(-raised, z=side * spread) @ rotation[arm]
+        rotation[arm + 1 : arm + 4] = turn(-raised - elbow, z=side * spread) @ rotation[arm + 1 : arm + 4]
+        rotation[arm + 4] = turn(-hip) @ rotation[arm + 4]
+        rotation[arm + 5] = turn(knee - hip) @ rotation[arm + 5]
+    return join_bones(person.joints, turn(y=yaw) @ rotation)
