@@ -22,7 +22,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     steps: Count = 12_000
     minutes: Amount = 0
     learning_rate: Amount = 2e-3
-    backbone_rate: Amount = 0.1
+    backbone_rate: Amount = 0.03
     freeze_depthwise: bool = True
     calibration_scenes: Annotated[int, msgspec.Meta(ge=2)] = 128
     backbone_weights: str = ""
