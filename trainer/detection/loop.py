@@ -16,7 +16,6 @@ from torch.utils.data import DataLoader, Dataset
 
 from faim_core.errors import FaimError
 from faim_core.files import check_new, replacing
-from faim_core.model.detector import Detector
 from faim_core.model.torch_embedder import best_device
 from trainer.detection.exporting import export_int8
 from trainer.detection.learner import DetectorLearner
@@ -67,7 +66,6 @@ def train_detector(recipe: Recipe, out: Path, jobs: int) -> int:
     """Return the steps that were taken in all. `jobs` processes render, and compose the scenes for a GPU."""
     check_new(out)
     cv2.setNumThreads(1)
-    torch.set_flush_denormal(True)  # the backbone has dead channels, whose tiny numbers are slow on a CPU
     learner = DetectorLearner(recipe, best_device())
     checkpoint = out.with_name(f"{out.name}.checkpoint")
     if checkpoint.exists():
@@ -76,10 +74,13 @@ def train_detector(recipe: Recipe, out: Path, jobs: int) -> int:
     scenes = Scenes(render_stock(recipe.seed, recipe.people, recipe.props, recipe.backdrops, jobs), recipe)
     on_gpu = learner.device.type == "cuda"
     torch.backends.cudnn.benchmark = on_gpu
-    learn(learner, scenes, checkpoint, workers=jobs - 1 if on_gpu else 0)
+    torch.set_flush_denormal(True)  # the backbone has dead channels, whose tiny numbers are slow on a CPU
+    try:
+        learn(learner, scenes, checkpoint, workers=jobs - 1 if on_gpu else 0)
+    finally:
+        torch.set_flush_denormal(False)
     calibration = np.stack([scenes[number][0] for number in range(recipe.calibration_scenes)])
     graph = export_int8(learner.network, calibration)
     with replacing(out) as file:
         file.write(graph.SerializeToString())
-    Detector(out)
     return learner.steps

@@ -47,7 +47,7 @@ def any_texture(rng: Generator, size: int) -> Array:
     elif kind == 1:
         stripes = np.arange(size) / rng.uniform(4, 70) % 1 < rng.uniform(0.1, 0.6)
         image[stripes] = any_ink(rng)
-        image = np.rot90(image, rng.integers(2)).copy()
+        image = np.rot90(image, int(rng.integers(2))).copy()
     elif kind == 2:
         image = panes(rng, image)
     elif kind == 3:
@@ -111,7 +111,7 @@ def strew(rng: Generator, image: Array, textures: list[Array], count: int) -> No
 
 def street(rng: Generator, textures: list[Array], ground: Array, wall: Array) -> Array:
     """Frontages that stand on the ground. Seen from above, the ground fills the picture."""
-    sky = cv2.resize(floats([[any_ink(rng)], [[225, 228, 235]]]), (SIDE, SIDE))
+    sky = cv2.resize(floats([[any_ink(rng)], [floats([225, 228, 235])]]), (SIDE, SIDE))
     image = sky.astype(np.uint8)
     horizon = rng.uniform(-0.4, 0.6) * SIDE
     flare = rng.uniform(0, 2) * SIDE
