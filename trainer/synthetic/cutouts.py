@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numba import njit
 from numpy.random import Generator
 
 from trainer.synthetic.body import make_person
@@ -29,6 +30,24 @@ class Cutout:
     pixels: Array  # premultiplied 8-bit RGBA, cut tight
     stature: float  # the pixels that an upright adult would span at this scale, seen from the side
     elevation: float  # of the camera, in degrees
+
+
+@njit(cache=True, fastmath=True)
+def paste(image: Array, owners: Array, piece: Array, left: int, top: int, tone: Array, owner: int) -> int:
+    """Blend in premultiplied RGBA, times tone[0] plus tone[1]. Mark its pixels in `owners`, and return their count."""
+    covered = 0
+    for y in range(max(-top, 0), min(piece.shape[0], image.shape[0] - top)):
+        for x in range(max(-left, 0), min(piece.shape[1], image.shape[1] - left)):
+            if piece[y, x, 3] == 0:
+                continue
+            alpha = piece[y, x, 3] / 255
+            for channel in range(3):
+                own = piece[y, x, channel] * tone[0, channel] + alpha * tone[1, channel]
+                image[top + y, left + x, channel] = min(own + (1 - alpha) * image[top + y, left + x, channel], 255)
+            if alpha > 0.5:
+                owners[top + y, left + x] = owner
+                covered += 1
+    return covered
 
 
 def any_elevation(rng: Generator) -> float:

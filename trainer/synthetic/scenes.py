@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numba import njit
 from numpy.random import Generator
 
-from trainer.synthetic.cutouts import Cutout
+from trainer.synthetic.cutouts import Cutout, paste
 from trainer.synthetic.paint import pick
 from trainer.synthetic.raster import Array, floats
 from trainer.synthetic.recorder import record
 from trainer.synthetic.stock import Stock
 
-LIGHTS = {"visible": 0.83, "grey": 0.06, "infrared": 0.08, "thermal": 0.03}
+LIGHTS = {"visible": 0.8, "grey": 0.1, "infrared": 0.08, "thermal": 0.02}
 SHORTEST = 26  # statures, in pixels
 TALLEST = 300
+SHORTEST_BOX = 22
 LEAST_VISIBLE = 0.25
 
 
@@ -44,24 +44,6 @@ class Placement:
     y: float
     stature: float
     is_person: bool
-
-
-@njit(cache=True, fastmath=True)
-def paste(image: Array, owners: Array, piece: Array, left: int, top: int, tone: Array, owner: int) -> int:
-    """Blend in premultiplied RGBA, times tone[0] plus tone[1]. Mark its pixels in `owners`, and return their count."""
-    covered = 0
-    for y in range(max(-top, 0), min(piece.shape[0], image.shape[0] - top)):
-        for x in range(max(-left, 0), min(piece.shape[1], image.shape[1] - left)):
-            if piece[y, x, 3] == 0:
-                continue
-            alpha = piece[y, x, 3] / 255
-            for channel in range(3):
-                own = piece[y, x, channel] * tone[0, channel] + alpha * tone[1, channel]
-                image[top + y, left + x, channel] = min(own + (1 - alpha) * image[top + y, left + x, channel], 255)
-            if alpha > 0.5:
-                owners[top + y, left + x] = owner
-                covered += 1
-    return covered
 
 
 def choose(rng: Generator, cutouts: list[Cutout], steepness: float) -> Cutout:
@@ -102,7 +84,7 @@ def arrange(rng: Generator, stock: Stock, view: View, size: tuple[int, int], usu
             last = Placement(cutout, x, y, last.stature * rng.uniform(0.88, 1.12), True)
             placements.append(last)
     placements.sort(key=lambda placement: placement.y)
-    if rng.random() < 0.07:  # someone right in front of the camera
+    if rng.random() < 0.1:  # someone right in front of the camera
         stature = height * rng.uniform(1.1, 3.5)
         y = stature + rng.uniform(-0.15, 0.55) * height
         placements.append(Placement(choose(rng, stock.close_ups, 0.3), rng.uniform(0, width), y, stature, True))
@@ -111,7 +93,7 @@ def arrange(rng: Generator, stock: Stock, view: View, size: tuple[int, int], usu
 
 def any_backdrop(rng: Generator, stock: Stock, size: tuple[int, int]) -> Array:
     source = stock.backdrops[rng.integers(len(stock.backdrops))]
-    zoom = np.exp(rng.uniform(-0.45, 0.7))
+    zoom = np.exp(rng.uniform(-0.6, 0.9)) * max(max(size) / len(source), 1)
     matrix = cv2.getRotationMatrix2D((0, 0), rng.normal(0, 4), zoom)
     matrix[:, 0] *= rng.choice([-1, 1])
     matrix[:, 2] = np.array(size) / 2 - matrix[:, :2] @ (len(source) * rng.uniform(0.3, 0.7, 2))
@@ -191,4 +173,6 @@ def compose(rng: Generator, stock: Stock, size: tuple[int, int], stature: float 
     boxes = whole.clip(0, floats([*size, *size]))
     in_frame = (boxes[:, 2:] - boxes[:, :2]) / (whole[:, 2:] - whole[:, :2])
     clear = (showing > LEAST_VISIBLE) & (in_frame[:, 0] > 0.4) & (showing * in_frame.prod(1) > 0.15)
+    # Feet alone, or a few pixels of a head, would teach the detector to guess at the frame's edge.
+    clear &= (boxes[:, 3] - boxes[:, 1] >= SHORTEST_BOX) & ((whole[:, 1] >= 0) | (in_frame[:, 1] > 0.45))
     return Scene(record(rng, image, grey=view.light != "visible"), boxes, clear)

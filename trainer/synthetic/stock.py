@@ -13,6 +13,7 @@ from tqdm import tqdm
 from faim_core.parallel import ahead
 from trainer.synthetic.backdrops import make_backdrops
 from trainer.synthetic.cutouts import Cutout, person_cutouts, prop_cutouts
+from trainer.synthetic.heaps import heap
 from trainer.synthetic.raster import Array
 
 Piece = TypeVar("Piece")
@@ -41,9 +42,12 @@ def render_stock(seed: int, people: int, props: int, backdrops: int, jobs: int =
     figures = sorted(render(person_cutouts, people, "people"), key=lambda cutout: cutout.elevation)
     largest = max(figure.stature for figure in figures)
     at_a_time = min(BACKDROPS_AT_A_TIME, backdrops)
+    things = sorted(render(prop_cutouts, props, "props"), key=lambda cutout: cutout.elevation)
+    plain = render(partial(make_backdrops, count=at_a_time), backdrops // at_a_time, "backdrops")
+    rng = default_rng(seed)
     return Stock(
         people=figures,
         close_ups=[figure for figure in figures if figure.stature == largest],
-        props=sorted(render(prop_cutouts, props, "props"), key=lambda cutout: cutout.elevation),
-        backdrops=render(partial(make_backdrops, count=at_a_time), backdrops // at_a_time, "backdrops"),
+        props=things,
+        backdrops=plain + [heap(rng, backdrop, figures, things) for backdrop in plain],
     )
