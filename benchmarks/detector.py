@@ -7,7 +7,7 @@ import argparse
 import time
 from collections.abc import Iterator
 from functools import partial
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 
 import cv2
@@ -82,7 +82,7 @@ def pasted(folder: Path, stock: Stock) -> Frames:
     """Real crops, from 64 to 600 pixels tall, side by side on rendered backdrops. A crop's edge gives some help."""
     rng = default_rng(0)
     crops = iter(rng.permutation(sorted(path for path in folder.rglob("*") if path.suffix in (".jpg", ".png", ".bmp"))))
-    for backdrop in islice(stock.backdrops, RENDERED_FRAMES):
+    for backdrop in stock.backdrops[:RENDERED_FRAMES]:
         frame = cv2.resize(backdrop, (1280, 720))
         boxes = []
         for left in range(20, 1280 - 240, 250):

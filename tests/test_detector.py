@@ -10,7 +10,7 @@ from numpy.random import default_rng
 from onnx import TensorProto, helper
 
 from faim_core.errors import FaimError, InputError
-from faim_core.model.detector import Detections, Detector, box_iou, merge_duplicates
+from faim_core.model.detector import Detections, Detector, box_iou, merge_duplicates, without_parts
 from resources import DETECTOR
 from trainer.detection.scoring import Truth, score_detections
 from trainer.synthetic.body import make_person
@@ -108,6 +108,14 @@ def test_duplicates_become_one_box_and_neighbours_stay():
     merged = merge_duplicates(Detections(boxes, np.array([0.6, 0.6, 0.9])))
     assert merged.scores.tolist() == [0.9, 0.6]
     assert merged.boxes == pytest.approx(np.array([[30, 0, 70, 100], [2, 0, 42, 100]]))
+
+
+def test_a_box_within_another_goes_only_if_it_is_the_weaker():
+    whole = [0, 0, 100, 300]
+    part = [20, 150, 80, 300]
+    scores = np.array([0.8, 0.6])
+    assert without_parts(Detections(np.array([whole, part]), scores)).boxes.tolist() == [whole]
+    assert without_parts(Detections(np.array([part, whole]), scores)).boxes.tolist() == [part, whole]
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ MULTIPLE = 32  # of the sides that it takes
 LONGEST_SIDE = 8192
 
 SMALLEST = 40  # the height in pixels of the smallest people that are sought, by default
-CONFIDENT = 0.4  # the default threshold
+CONFIDENT = 0.45  # the default threshold
 
 # The heights, in the network's own pixels, that each level of the pyramid answers for. Neighbours overlap.
 FINEST_HEIGHT = 32
@@ -24,8 +24,9 @@ TALLEST_HEIGHT = 260
 COARSE_HEIGHT = 52  # the least, on the levels after the first
 LEVEL_STEP = 3
 
-SAME_PERSON = 0.5  # the IoU above which the weaker box is dropped
-VOTING = 0.65  # and above which it also moves the stronger one
+SAME_PERSON = 0.45  # the IoU above which the weaker box is dropped
+VOTING = 0.75  # and above which it also moves the stronger one
+WITHIN = 0.9  # the share of a box inside another that makes it a part
 MOST_CANDIDATES = 6000
 
 
@@ -36,14 +37,21 @@ class Detections(NamedTuple):
     scores: np.ndarray  # (n,), from 0 to 1
 
 
+def areas(boxes: np.ndarray) -> np.ndarray:
+    return (boxes[:, 2] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 1])
+
+
+def intersections(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The area that each box in `first` shares with each in `second`."""
+    across = np.minimum(first[:, 2:3], second[:, 2]) - np.maximum(first[:, 0:1], second[:, 0])
+    down = np.minimum(first[:, 3:4], second[:, 3]) - np.maximum(first[:, 1:2], second[:, 1])
+    return np.maximum(across, 0) * np.maximum(down, 0)
+
+
 def box_iou(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The intersection over the union of each box in `first` with each in `second`."""
-    starts = np.maximum(first[:, None, :2], second[:, :2])
-    ends = np.minimum(first[:, None, 2:], second[:, 2:])
-    common = np.maximum(ends - starts, 0).prod(2)
-    first_areas = (first[:, 2:] - first[:, :2]).prod(1)
-    second_areas = (second[:, 2:] - second[:, :2]).prod(1)
-    return common / np.maximum(first_areas[:, None] + second_areas - common, 1e-6)
+    common = intersections(first, second)
+    return common / np.maximum(areas(first)[:, None] + areas(second) - common, 1e-6)
 
 
 def merge_duplicates(candidates: Detections) -> Detections:
@@ -55,6 +63,13 @@ def merge_duplicates(candidates: Detections) -> Detections:
     kept = np.array(cv2.dnn.NMSBoxes(placed.tolist(), scores.tolist(), 0, SAME_PERSON), int)
     votes = (box_iou(boxes[kept], boxes) > VOTING) * scores**2
     return Detections(votes @ boxes / votes.sum(1, keepdims=True), scores[kept])
+
+
+def without_parts(found: Detections) -> Detections:
+    """Drop each box that lies within a stronger one. It is usually the legs or the coat of a large person."""
+    within = intersections(found.boxes, found.boxes) > WITHIN * areas(found.boxes)
+    whole = ~np.triu(within, 1).any(0)
+    return Detections(found.boxes[whole], found.scores[whole])
 
 
 def level_sizes(width: int, height: int, smallest: float) -> list[tuple[int, int]]:
@@ -135,5 +150,5 @@ class Detector:
                 fits &= extent[:, 1] >= COARSE_HEIGHT
             boxes.append(inside[fits] * np.tile([width / size[0], height / size[1]], 2))
             scores.append(found.scores[fits])
-        merged = merge_duplicates(Detections(np.concatenate(boxes), np.concatenate(scores)))
+        merged = without_parts(merge_duplicates(Detections(np.concatenate(boxes), np.concatenate(scores))))
         return Detections(merged.boxes.clip(0, [width, height, width, height]), merged.scores)
