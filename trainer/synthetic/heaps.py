@@ -49,7 +49,7 @@ def heap(rng: Generator, backdrop: Array, people: list[Cutout], props: list[Cuto
             pixels = props[rng.integers(len(props))].pixels
         piece = tumbled(rng, pixels, 25 + 200 * rng.random() ** 2)
         left, top = rng.integers(len(image), size=2) - len(piece) // 2
-        paste(image, owners, piece, left, top, floats([[rng.uniform(0.4, 1.5)] * 3, [0] * 3]), 0)
+        paste(image, owners, piece, left, top, floats([np.full(3, rng.uniform(0.4, 1.5)), np.zeros(3)]), 0)
     if rng.random() < 0.6:
         image = bent(rng, image)
     contrast = rng.uniform(1, 1.9)

@@ -157,7 +157,7 @@ def cycle(rng: Generator) -> list[Mesh]:
     for hub in (-5.5, 5.5):
         rim = [[0, 3.3 + 3.2 * np.sin(angle), hub + 3.2 * np.cos(angle)] for angle in np.linspace(0, 2 * np.pi, 11)]
         parts += [rod(start, end, 0.6 if motor else 0.22, RUBBER) for start, end in zip(rim, rim[1:])]
-    corners = floats([[0, 3.3, -5.5], [0, 9, -2], [0, 3, -0.5], [0, 9, 4], [0, 3.3, 5.5], [0, 10.5, 3.8]])
+    corners = np.array([[0, 3.3, -5.5], [0, 9, -2], [0, 3, -0.5], [0, 9, 4], [0, 3.3, 5.5], [0, 10.5, 3.8]])
     parts += [rod(start, end, 0.25, paint) for start, end in zip(corners, corners[1:])]
     parts += [rod([-3, 10.5, 3.8], [3, 10.5, 3.8], 0.2, RUBBER), lump([0, 9, -2], [0.9, 0.5, 1.5], RUBBER, 0.8)]
     for _ in range(5 * motor):
