@@ -137,7 +137,7 @@ def test_a_moved_source_is_relinked_verified_and_erased(user, faim, case, crops,
     user.context(user.page.results.grid, "Erase", row=user.grid_row(0))
     assert "Say why" in user.submit().problem.text()
     user.submit(Reason="A bystander")
-    assert best not in user.results() and user.page.tabs.tabText(1) == "Gallery (23)"
+    assert best not in user.results() and user.page.tabs.tabText(1) == "Gallery (22)"
     user.menu("Case", "Verify")
     assert "All is as recorded" in user.read()
     user.press(Key.Key_L, CTRL)
