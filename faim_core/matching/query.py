@@ -23,13 +23,26 @@ def groups_of(index: Index, options: Options, rows: np.ndarray) -> np.ndarray:
     return tracks_or_rows(index.track[rows], rows)
 
 
-def choose_references(index: Index, options: Options) -> dict[int, int]:
+def wears_outfit_of(index: Index, query: Features, rows: np.ndarray) -> np.ndarray:
+    """Whether each row's clothes are more like one of the query's pictures than chance."""
+    clothes = index.spaces["clothes"]
+    vectors = clothes.vectors.floats(rows)
+    cosines = [
+        vectors @ probe.vector * (1 if probe.is_adapted else clothes.lengths[rows])
+        for probe in index.adaptation.probes("clothes", query, pooled=False)
+    ]
+    return np.max(cosines, 0) > clothes.chance
+
+
+def choose_references(index: Index, query: Features, options: Options) -> dict[int, int]:
     """The rows that serve as further pictures, by their places in `options.possible`: the first of each sighting."""
     possible = index.rows(options.possible)
     if not len(possible):
         return {}
     barred = index.anchor[np.concatenate([index.rows(options.exclude), index.rows(options.ruled_out)])]
     usable = np.flatnonzero(~np.isin(index.anchor[possible], barred))
+    if options.clothes == "same":
+        usable = usable[wears_outfit_of(index, query, possible[usable])]
     firsts = np.sort(np.unique(groups_of(index, options, possible[usable]), return_index=True)[1])
     return {place: int(possible[place]) for place in spread_over(usable[firsts], MOST_REFERENCES).tolist()}
 

@@ -30,7 +30,7 @@ class Ranking:
         self.options = options
         self.own_squared_reliability = float(np.square(query.reliability).mean())
         self.exclusions = Exclusions.of(index, options)
-        self.references = choose_references(index, options)
+        self.references = choose_references(index, query, options)
         self.views = look(index, query, self.references)
         self.weights = space_weights(index, options.clothes, basis)
         changed = options.clothes == "changed"

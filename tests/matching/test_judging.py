@@ -119,9 +119,19 @@ def test_a_possible_row_brings_its_outfit_and_chains_name_it(crowd):
                 starts.add(chain.query)
     assert starts == {0, 2}
     outfit = np.setdiff1d(np.flatnonzero(labels.outfit == labels.outfit[other]), [other])
-    for clothes in ("same", "changed"):
+    for clothes in ("any", "changed"):
         distances = matcher.distances(features[row], clothes=clothes, exclude=[row], possible=[other])[0]
         assert distances[outfit].max() < distances[labels.person != labels.person[row]].min()
+
+
+def test_only_possible_rows_in_the_querys_outfit_count_when_the_same_clothes_are_sought(crowd):
+    features, labels, matcher = crowd
+    alike = np.flatnonzero(labels.outfit == labels.outfit[0])[1]
+    other = np.argmin(features.clothes @ features.clothes[0])
+    unguided, by_alike, by_other = (
+        matcher.distances(features[0], clothes="same", exclude=[0], possible=rows) for rows in ([], [alike], [other])
+    )
+    assert np.array_equal(by_other, unguided) and not np.array_equal(by_alike, unguided)
 
 
 def test_a_possible_row_does_not_vouch_for_its_own_sighting(crowd):
