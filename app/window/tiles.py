@@ -35,7 +35,7 @@ class TilePainter(QStyledItemDelegate):
     def measure(self) -> None:
         """Once for each layout. Tiles with captions are widened to fill their row."""
         room = self.grid.maximumViewportSize().width() - self.grid.verticalScrollBar().sizeHint().width() - 4
-        gap = self.grid.spacing()
+        gap = 2 * self.grid.spacing()
         self.divider_size = QSize(room - gap, 2 * self.metrics.height())
         if self.tall < CAPTIONED:
             self.tile_size = QSize(max(self.tall // 2, self.metrics.horizontalAdvance("altered")) + 8, self.tall + 10)
