@@ -130,10 +130,12 @@ class Workspace(QWidget):
         return self.tabs.currentWidget() is self.candidates and bool(self.subject.search)
 
     def resume(self, subject: int | None) -> None:
-        """Start reading the case, and open that subject if there is one."""
+        """Start reading the case, with that subject first if there is one."""
         if subject:
+            self.subject.ended.connect(self.state.reload, Qt.ConnectionType.SingleShotConnection)
             self.subject.open(subject)
-        self.state.reload()
+        else:
+            self.state.reload()
 
     def warm_up(self) -> None:
         """Load the matcher before the first search needs it, but only once the first pictures are on the screen."""

@@ -62,7 +62,10 @@ def reasons(then: GalleryState, now: GalleryState, since: set[str]) -> Iterator[
     if events.ModelChange.action in since:
         yield "The case has been given another model since."
     elif then.crops != now.crops or (then.contents != now.contents and events.Migration.action not in since):
-        yield f"The gallery has changed: it held {then.crops:,} crops and now holds {now.crops:,}."
+        if then.crops == now.crops:
+            yield "The gallery has changed: it holds as many crops, but they, their cameras or their sightings differ."
+        else:
+            yield f"The gallery has changed: it held {then.crops:,} crops and now holds {now.crops:,}."
         if events.IndexingEnded.action in since:
             yield "Folders have been indexed since, which can add crops and change their cameras and sightings."
         if events.Erasure.action in since:
@@ -106,5 +109,7 @@ def replay(ranker: Searcher, number: int) -> Replayed:
     if not case.read_only:
         with case.writing() as db:
             log.append(db, events.Replay(number, len(found), reruns[0].gallery))
+        with case.connection() as db:
+            ranker.keep_graphs(db)
     why = tuple(dict.fromkeys(reason for each in reruns for reason in each.reasons))
     return Replayed(number, not found, found, why, not case.read_only)
