@@ -17,6 +17,7 @@ from tests.conftest import posix
 
 def test_the_log_records_who_did_what_with_which_faim(faim, scene):
     printed = faim("results", scene.folder, 1)["results"]
+    assert {result.pop("time_source") for result in printed} == {"name"}  # as of now, and so not logged
     faim("report", scene.folder, scene.root / "r.csv")
     entries = faim("log", scene.folder)["entries"]
     actions = ["creation", "indexing begun", "indexing ended", "naming", "search", "verdict", "search", "export"]

@@ -92,7 +92,11 @@ def relink(case: CaseFolder, old: PathLike, new_place: PathLike, allow_missing: 
                 origins.settle(sha256)
             log.append(db, events.Relink(root, new, len(matches), len(missing)))
         complete(case, db, Job(job.on_progress))
-    return Relinked(len(matches), tuple(missing))
+    relinked_files = Relinked(len(matches), tuple(missing))
+    # Freeing them all at once, on return, would keep a window's thread waiting for a tenth of a second or more.
+    for held in (before, rows, pictures, claimed, matches, there):
+        held.clear()
+    return relinked_files
 
 
 def relinked_row(row: StoredPath, found: Found | None, claimed: set[str]) -> StoredPath:
