@@ -112,7 +112,7 @@ class Detector:
         except Exception as error:  # ONNX Runtime's and protobuf's errors have no other base in common
             raise FaimError(f"{path} cannot be used as a person detector: {cause_of(error)}.") from error
         if cells.shape != (MULTIPLE // STRIDE, MULTIPLE // STRIDE, 5):
-            raise FaimError(f"{path} is not a person detector. `faim train-detector` makes one.")
+            raise FaimError(f"{path} is not a person detector of FAIM's. Choose another file.")
 
     def cells(self, image: np.ndarray) -> np.ndarray:
         """For each cell: a logit, the way from its centre to a box's centre, and the box's size."""

@@ -2,12 +2,13 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
-from faim_core import Filter, __version__
+from faim_core import Case, Filter, __version__
 from resources import SAMPLE_GALLERY
 from tests.case.helpers import problems, read_rows, report_texts, run_program, samples_of, tamper
 from tests.conftest import posix
@@ -149,3 +150,9 @@ socket.socket().close()
     assert ended.returncode == 0, ended.stderr
     job, control = ended.stdout.split("CONTROL")
     assert "Wrote" in job and "SEEN" not in job and "SEEN" in control
+
+
+def test_a_replay_keeps_the_graphs_that_it_had_to_build(scene):
+    shutil.rmtree(scene.folder / "graphs")
+    assert Case.open(scene.folder).replay(1).same
+    assert any((scene.folder / "graphs").rglob("*.npy"))

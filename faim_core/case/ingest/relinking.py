@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from pathlib import PurePath
+from typing import Any
 
 from faim_core.case.folder import CaseFolder
 from faim_core.case.ingest.completing import complete
@@ -93,10 +94,16 @@ def relink(case: CaseFolder, old: PathLike, new_place: PathLike, allow_missing: 
             log.append(db, events.Relink(root, new, len(matches), len(missing)))
         complete(case, db, Job(job.on_progress))
     relinked_files = Relinked(len(matches), tuple(missing))
-    # Freeing them all at once, on return, would keep a window's thread waiting for a tenth of a second or more.
-    for held in (before, rows, pictures, claimed, matches, there):
-        held.clear()
+    empty_gradually(before, rows, pictures, claimed, matches, there)
     return relinked_files
+
+
+def empty_gradually(*collections: dict[Any, Any] | list[Any] | set[Any]) -> None:
+    """Freeing large ones at once would keep a window's thread waiting for a tenth of a second or more."""
+    for collection in collections:
+        remove_one = collection.popitem if isinstance(collection, dict) else collection.pop
+        while collection:
+            remove_one()
 
 
 def relinked_row(row: StoredPath, found: Found | None, claimed: set[str]) -> StoredPath:
