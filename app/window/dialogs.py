@@ -70,10 +70,6 @@ class TextBox(QPlainTextEdit):
             self.timer.start()
 
 
-def text_box(name: str, lines: Iterable[str]) -> QPlainTextEdit:
-    return TextBox(name, lines)
-
-
 class Sheet(QDialog):
     """A dialog to read or work in, with a Close button. Its maker fills `body`, and may add to the `foot`."""
 
@@ -90,7 +86,7 @@ class Sheet(QDialog):
 class TextDialog(Sheet):
     def __init__(self, parent: QWidget, title: str, lines: Iterable[str]) -> None:
         super().__init__(parent, title)
-        self.body.addWidget(text_box(title, lines))
+        self.body.addWidget(TextBox(title, lines))
 
 
 def show_text(parent: QWidget, title: str, lines: Iterable[str]) -> None:

@@ -6,7 +6,6 @@ Methods import what they need when they run, so that reading a case loads neithe
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from faim_core.case.folder import DATABASE, CaseFolder
 from faim_core.case.methods.custody import CustodyMethods
@@ -15,9 +14,6 @@ from faim_core.case.methods.overview import OverviewMethods
 from faim_core.case.methods.review import ReviewMethods
 from faim_core.case.paths import PathLike, resolved
 from faim_core.errors import FaimError
-
-if TYPE_CHECKING:
-    pass
 
 
 class Case(OverviewMethods, GalleryMethods, ReviewMethods, CustodyMethods):

@@ -42,7 +42,7 @@ class ErasureForm(Form):
         self.plan = planned.plan
         self.erase = erase
         self.reason = QLineEdit(placeholderText="It stays in the log, so name nobody")
-        self.lines = dialogs.text_box("What will go", erasure_lines(self.plan))
+        self.lines = dialogs.TextBox("What will go", erasure_lines(self.plan))
         self.picture = Picture()
         self.picture.setFixedHeight(150)
         shown = len(planned.thumbnails)

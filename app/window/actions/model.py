@@ -54,7 +54,7 @@ class ModelActions(Actions):
             def start() -> None:
                 self.state.start_indexing(ChangeModel(path))
 
-            fields = {"&Card": dialogs.text_box("Model card", for_analysts(card))}
+            fields = {"&Card": dialogs.TextBox("Model card", for_analysts(card))}
             dialogs.present(Form(self.page, "Change the model", CHANGE, fields, "Change", start, "swap-horizontal"))
 
         dialogs.choose_file(self.page, "Choose a model", dialogs.MODELS, read)

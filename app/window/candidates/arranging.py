@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from datetime import datetime
-from math import inf
-
 from app.window.crop_model import Tile
 from app.window.subjects.listing import Candidate
 from app.window.subjects.opinions import SightingVerdicts
 from faim_core.case.records.crops import ORIGINAL_WARNINGS
-from faim_core.case.records.moments import on_one_clock
 from faim_core.case.wording import STRENGTH_MEANINGS
 from faim_core.text import counted
 
@@ -29,13 +25,6 @@ def is_shown(verdicts: SightingVerdicts, showing: str) -> bool:
     if showing == "unreviewed":
         return not verdicts.is_reviewed
     return showing == "all" or any(opinion.verdict == showing for opinion in verdicts.opinions)
-
-
-def by_time(candidates: list[Candidate]) -> list[Candidate]:
-    """Those without a time come last."""
-    times = {each.key: datetime.fromisoformat(each.crop.time) for each in candidates if each.crop.time}
-    seconds = dict(zip(times, on_one_clock(list(times.values())).seconds))
-    return sorted(candidates, key=lambda each: seconds.get(each.key, inf))
 
 
 def with_strangers_line(candidates: list[Candidate]) -> list[Candidate | None]:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from app.window.candidates.arranging import BY_RANK, BY_TIME, SHOWINGS, by_time, is_shown, tile_of, with_strangers_line
+from app.window.candidates.arranging import BY_RANK, BY_TIME, SHOWINGS, is_shown, tile_of, with_strangers_line
 from app.window.candidates.grid import CandidateGrid
 from app.window.candidates.notices import SearchNotices
 from app.window.crop_model import Tile
@@ -17,6 +17,7 @@ from app.window.subjects.listing import Candidate, Listing
 from app.window.subjects.review import Review
 from app.window.tiles import CAPTIONED
 from app.window.widgets import Choice, Title, button, fill, label, symbol, tool
+from faim_core.case.records.moments import in_time_order
 from faim_core.case.records.settings import Filter
 from faim_core.case.records.verdicts import VERDICTS
 
@@ -129,7 +130,7 @@ class CandidatesPage(QWidget):
         self.unlisted = {each.key for each in elsewhere}
         rows: list[Candidate | None] = [*shown]
         if self.order.value == "time":
-            rows = [*by_time(shown)]
+            rows = [*in_time_order(shown, lambda candidate: candidate.crop.time)]
         elif not self.unlisted:
             rows = with_strangers_line(shown)
         self.grid.placeholder = self.placeholder(bool(listed))

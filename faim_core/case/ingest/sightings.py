@@ -6,6 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
+from faim_core.case.records import moments
 from faim_core.case.store import crops, features, sightings, state
 from faim_core.case.store.connections import transaction
 from faim_core.case.store.crops import Joinable
@@ -29,7 +30,7 @@ def setting_of(crop: Joinable, time: datetime | None, camera: int | None) -> Set
 def seconds_of(time: datetime | None) -> float:
     if time is None:
         return 0.0
-    return time.timestamp() if time.tzinfo else (time - datetime.min).total_seconds()
+    return time.timestamp() if time.tzinfo else moments.seconds_of(time)
 
 
 def member_of(crop: Joinable, camera: int | None) -> Member:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from faim_core.case.methods.base import CaseBase
-from faim_core.case.records import status
+from faim_core.case.records import log, status
 from faim_core.case.records.coverage import CameraCoverage, by_day, by_hour
-from faim_core.case.records.events import REVIEWING, Erasure
+from faim_core.case.records.events import REVIEWING
 from faim_core.case.store import log as log_rows
 from faim_core.case.store import state
 
@@ -29,7 +29,7 @@ class OverviewMethods(CaseBase):
         with self._files.reading() as db:
             entries = state.read(db).entries
             reviewing = sum(log_rows.count(db, kind.action) for kind in REVIEWING)
-            return Changes(entries, log_rows.count(db, Erasure.action), entries - reviewing)
+            return Changes(entries, log.count_erasures(db), entries - reviewing)
 
     def coverage(self) -> dict[tuple[str | None, str | None], int]:
         """How many crops each camera has on each day, whole frames apart. None stands for an unknown camera or day."""

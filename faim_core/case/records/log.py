@@ -17,7 +17,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from faim_core import __version__
 from faim_core.case.records.base import plain, typed
-from faim_core.case.records.events import KINDS, Event
+from faim_core.case.records.events import KINDS, Erasure, Event
 from faim_core.case.store import log, state
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
@@ -158,3 +158,8 @@ class Audit:
         kept_apart = state.read(db)
         if not last_id or (last_id, last_hash) != (kept_apart.entries, kept_apart.head):
             self.problems.append("The end of the log has been removed or replaced.")
+
+
+def count_erasures(db: Connection) -> int:
+    """It only grows, so two readings tell whether anything was erased between them."""
+    return log.count(db, Erasure.action)

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from math import inf
+from typing import NamedTuple, TypeVar
+
+Item = TypeVar("Item")
 
 
 class OneClock(NamedTuple):
@@ -36,6 +39,14 @@ def on_one_clock(times: Sequence[datetime]) -> OneClock:
         return seconds_of(time) + (0 if offset is None else (common - offset).total_seconds())
 
     return OneClock(list(map(place, times)), common, len(offsets) - count, len(times) - len(offsets))
+
+
+def in_time_order(items: Iterable[Item], time_of: Callable[[Item], str | None]) -> list[Item]:
+    """Those without a time come last. Ties keep their order."""
+    listed = list(items)
+    times = {place: datetime.fromisoformat(time) for place, item in enumerate(listed) if (time := time_of(item))}
+    seconds = dict(zip(times, on_one_clock(list(times.values())).seconds))
+    return [listed[place] for place in sorted(range(len(listed)), key=lambda place: seconds.get(place, inf))]
 
 
 def looks_unset(time: datetime) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from faim_core.case.records import log
-from faim_core.case.records.events import Erasure, PageKept, SearchMade
+from faim_core.case.records.events import PageKept, SearchMade
 from faim_core.case.records.splits import with_splits
 from faim_core.case.records.subjects import search_entry
 from faim_core.case.store import log as log_rows
@@ -23,11 +23,11 @@ class Page:
     @staticmethod
     def kept_as(db: Connection, number: int) -> Page:
         entry = log.Entry[PageKept](log_rows.row(db, number))
-        return Page(entry.event, log_rows.count(db, Erasure.action), entry)
+        return Page(entry.event, log.count_erasures(db), entry)
 
     def is_outdated(self, db: Connection) -> bool:
         """Whether it may name something that has been erased."""
-        return log_rows.count(db, Erasure.action) != self.erasures
+        return log.count_erasures(db) != self.erasures
 
     def keep(self, db: Connection) -> int:
         """Log it, unless the log has it, and return its entry. An earlier try may have been rolled back."""

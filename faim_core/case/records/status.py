@@ -101,6 +101,7 @@ def camera_statuses(db: Connection) -> tuple[CameraStatus, ...]:
 
 def read_status(folder: CaseFolder, db: Connection) -> Status:
     counts = file_counts.counts(db)
+    known = sources.read_all(db)
     skipped = tuple(Skipped(Path(path), reason) for path, reason in file_counts.skipped(db).items())
     listed = tuple(
         SourceStatus(
@@ -112,7 +113,7 @@ def read_status(folder: CaseFolder, db: Connection) -> Status:
             camera=source.camera,
             exclude=source.exclude,
         )
-        for source in sources.read_all(db)
+        for source in known
     )
     unplugged = {id for source in listed if not source.online for id in file_counts.present_below(db, source.path)}
     offline = counts.missing + len(unplugged)
@@ -120,7 +121,7 @@ def read_status(folder: CaseFolder, db: Connection) -> Status:
     crops = sum(camera.crops for camera in seen_by)
     about = state.about(db)
     remarks = file_counts.remarks(db)
-    outdated = [source for source in sources.read_all(db) if source.rules < sources.RULES]
+    outdated = any(source.rules < sources.RULES for source in known)
     warnings = [
         f"Offline: {counted(offline, 'file')}. They stay in the gallery until they are dropped." if offline else None,
         OUTDATED if outdated else None,

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from datetime import datetime
-from math import inf
 from pathlib import Path
 
 from faim_core.case.records import log
 from faim_core.case.records.base import Record
 from faim_core.case.records.crops import Crop, read_by_key
 from faim_core.case.records.events import SearchMade, SubjectRemoved, VerdictGiven
-from faim_core.case.records.moments import on_one_clock
+from faim_core.case.records.moments import in_time_order
 from faim_core.case.records.originals import crop_warnings
 from faim_core.case.records.results import Guidance, QueryRecord
 from faim_core.case.records.subjects import SubjectSearches, comparable, find_subject, list_subjects, undone_entries
@@ -154,6 +152,4 @@ def read_subjects(db: Connection) -> list[Subject]:
 def timeline(verdicts: list[Verdict]) -> list[Verdict]:
     """The possible and unsure ones, by corrected time. Those without a time come last."""
     kept = [verdict for verdict in verdicts if verdict.verdict != "excluded"]
-    times = {verdict.entry: datetime.fromisoformat(verdict.crop.time) for verdict in kept if verdict.crop.time}
-    seconds = dict(zip(times, on_one_clock(list(times.values())).seconds))
-    return sorted(kept, key=lambda verdict: seconds.get(verdict.entry, inf))
+    return in_time_order(kept, lambda verdict: verdict.crop.time)

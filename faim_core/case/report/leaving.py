@@ -9,8 +9,7 @@ from typing import TypeVar
 
 from faim_core.case.folder import CaseFolder
 from faim_core.case.records import log
-from faim_core.case.records.events import Erasure, Export
-from faim_core.case.store import log as log_rows
+from faim_core.case.records.events import Export
 from faim_core.case.store import sources
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
@@ -39,14 +38,10 @@ def check_place(case: CaseFolder, db: Connection, out: Path) -> None:
         raise FaimError(f"{out} lies inside the case or one of its sources. Choose another place.")
 
 
-def count_erasures(db: Connection) -> int:
-    return log_rows.count(db, Erasure.action)
-
-
 def log_export(case: CaseFolder, export: Export, erasures: int) -> None:
     """`erasures` is how many the log held when the export was gathered. A read-only case logs nothing."""
     with case.reading() if case.read_only else case.writing() as db:
-        if count_erasures(db) != erasures:
+        if log.count_erasures(db) != erasures:
             raise ErasedMeanwhile
         if not case.read_only:
             log.append(db, export)

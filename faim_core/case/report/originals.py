@@ -11,13 +11,14 @@ from pathlib import Path
 
 from faim_core.case.folder import CaseFolder
 from faim_core.case.paths import PathLike, resolved, stored_path
+from faim_core.case.records import log
 from faim_core.case.records.base import Record
 from faim_core.case.records.crops import Crop, Original
 from faim_core.case.records.events import Export
 from faim_core.case.records.originals import origin_warnings, paths_for
 from faim_core.case.records.subjects import SubjectSearches, find_subject, list_subjects
 from faim_core.case.records.verdicts import current_verdicts
-from faim_core.case.report.leaving import check_place, count_erasures, log_export, until_unerased
+from faim_core.case.report.leaving import check_place, log_export, until_unerased
 from faim_core.case.report.phrases import FAULTS
 from faim_core.case.report.sightings import Sighting, kept_sightings
 from faim_core.case.report.spreadsheet import Cells, crop_cells, table_bytes
@@ -140,7 +141,7 @@ def export_once(case: CaseFolder, out: Path, wanted_subject: str | int | None, j
         check_place(case, db, out)
         subject = None if wanted_subject is None else find_subject(db, wanted_subject).id
         everything = list_wanted(db, subject)
-        erasures = count_erasures(db)
+        erasures = log.count_erasures(db)
     is_new = not out.exists()
     if not is_new and (not out.is_dir() or any(out.iterdir())):
         raise FaimError(f"{out} already exists and is not an empty folder. Choose a new name.")

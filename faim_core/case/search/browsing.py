@@ -8,7 +8,8 @@ from contextlib import suppress
 from msgspec.structs import asdict, replace
 
 from faim_core.case.folder import Busy, CaseFolder
-from faim_core.case.records.events import Erasure, PageKept
+from faim_core.case.records import log
+from faim_core.case.records.events import PageKept
 from faim_core.case.records.pages import Page
 from faim_core.case.records.results import Result
 from faim_core.case.records.settings import Filter
@@ -16,7 +17,6 @@ from faim_core.case.records.subjects import search_entry
 from faim_core.case.search.requests import checked, logged_stills
 from faim_core.case.search.saved import Search, open_page, settings_now
 from faim_core.case.search.searcher import Request, Searcher, with_plain_camera
-from faim_core.case.store import log as log_rows
 from faim_core.case.store import state
 from faim_core.case.store.sql import Connection
 from faim_core.errors import FaimError
@@ -61,5 +61,5 @@ def rank_page(ranker: Searcher, number: int | None, only: Filter | None, after: 
         seen = {key for result in after for key in result.sighting}
         unseen = [result for result in made.results if seen.isdisjoint(result.sighting)]
         made = replace(made, search=parent.search, subject=parent.subject, results=tuple(unseen[:count]))
-        page = Page(PageKept(**asdict(with_plain_camera(db, made))), log_rows.count(db, Erasure.action))
+        page = Page(PageKept(**asdict(with_plain_camera(db, made))), log.count_erasures(db))
         return open_page(db, page)

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from faim_core.case.folder import CaseFolder
-from faim_core.case.records.events import Erasure
+from faim_core.case.records import log
 from faim_core.case.records.results import GalleryState
 from faim_core.case.search import graph_files
-from faim_core.case.store import crops, log, state
+from faim_core.case.store import crops, state
 from faim_core.case.store.sql import Connection
 from faim_core.case.stored_features import StoredFeatures
 from faim_core.errors import FaimError
@@ -24,7 +24,7 @@ ROW = np.dtype([("id", np.int64), ("fingerprint", np.int64), ("sighting", np.int
 
 def basis_of(db: Connection) -> str:
     """Features of two models must never meet, and nothing that was built before an erasure may outlive it."""
-    return f"layout {LAYOUT}, model {state.about(db)['model']}, erasures {log.count(db, Erasure.action)}"
+    return f"layout {LAYOUT}, model {state.about(db)['model']}, erasures {log.count_erasures(db)}"
 
 
 class Gallery:

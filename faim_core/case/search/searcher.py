@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from faim_core.case.ingest.completing import settle_gallery
 from faim_core.case.records import log
-from faim_core.case.records.events import Erasure, Naming, SearchMade
+from faim_core.case.records.events import Naming, SearchMade
 from faim_core.case.records.results import Guidance
 from faim_core.case.records.settings import Settings
 from faim_core.case.records.splits import with_splits
@@ -84,12 +84,12 @@ class Searcher(Ranker):
             while True:
                 job.step("Searching")
                 with snapshot(db):
-                    erasures = log_rows.count(db, Erasure.action)
+                    erasures = log.count_erasures(db)
                     request = make_request(db)
                     ranked = self.rank(db, request.stills, request.settings, request.guidance(db))
                 job.step("Searching")
                 with transaction(db):
-                    if log_rows.count(db, Erasure.action) == erasures:  # or it may hold what was erased meanwhile
+                    if log.count_erasures(db) == erasures:  # or it may hold what was erased meanwhile
                         made = with_splits(db, record(db, request, ranked))
                         parts = known_crops(db, tuple(result for result in made.results if result.split_from))
                         break
